@@ -1,0 +1,49 @@
+// Faults travel as exceptions and end as one message on the bus.
+#pragma once
+
+#include <gst/gst.h>
+
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+namespace gstcl {
+
+template <class... Parts>
+std::string join(const Parts&... parts) {
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  (text << ... << parts);
+  return text.str();
+}
+
+// The first line of `message` names the file, value or sizes at fault; further lines become the debug string.
+class Error : public std::runtime_error {
+ public:
+  Error(GstStreamError code, const std::string& message) : Error(GST_STREAM_ERROR, code, message) {}
+  Error(GstResourceError code, const std::string& message) : Error(GST_RESOURCE_ERROR, code, message) {}
+  Error(GstLibraryError code, const std::string& message) : Error(GST_LIBRARY_ERROR, code, message) {}
+
+  GQuark domain;
+  int code;
+
+ private:
+  Error(GQuark domain, int code, const std::string& message)
+      : std::runtime_error(message), domain(domain), code(code) {}
+};
+
+// Posts `fault` as GST_MESSAGE_ERROR or GST_MESSAGE_WARNING.
+void post(GstElement* element, GstMessageType type, const std::exception& fault);
+
+// Runs the body of a GObject callback, which no exception may leave. Returns `failure` after posting the error.
+template <class Result, class Body>
+Result guarded(gpointer element, Result failure, const Body& body) {
+  try {
+    return body();
+  } catch (const std::exception& fault) {
+    post(GST_ELEMENT(element), GST_MESSAGE_ERROR, fault);
+    return failure;
+  }
+}
+
+}  // namespace gstcl

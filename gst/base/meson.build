@@ -1,0 +1,9 @@
+base_dep = declare_dependency(
+  link_with: static_library('base', 'error.cpp', 'properties.cpp',
+    dependencies: gst_deps,
+    include_directories: root_include,
+    gnu_symbol_visibility: 'hidden',
+  ),
+  dependencies: gst_deps,
+  include_directories: root_include,
+)

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <gst/gst.h>
+
+namespace gstcl {
+
+GType bayer_parse_type();
+
+}  // namespace gstcl

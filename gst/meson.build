@@ -1,0 +1,7 @@
+# Each layer includes only those named before it.
+subdir('base')
+subdir('raw')
+subdir('lens')
+subdir('cl')
+subdir('filter')
+subdir('elements')

@@ -1,0 +1,34 @@
+// How a sensor lays out its samples in memory. Plain C++.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gstcl::raw {
+
+constexpr int kMaxSide = 32768;
+
+struct Format {
+  std::string name;  // as in caps: "bggr12le", "GRAY8"
+  bool is_bayer;
+  int red_x, red_y;  // where red lies in the top-left 2x2 block
+  int depth;         // significant bits per sample
+  int stored_bits;   // bits that a sample takes in memory
+
+  [[nodiscard]] size_t row_bytes(int width) const;
+};
+
+const std::vector<Format>& formats();
+std::optional<Format> find_format(std::string_view name);
+
+// The video/x-bayer caps that hold every Bayer format, from 2x2 to kMaxSide a side.
+std::string bayer_caps();
+
+// The stride of a buffer that does not state one: the usual padding that fills it exactly, else the only one that
+// leaves a trailer shorter than a row.
+std::optional<size_t> stride_from_size(size_t row_bytes, int height, size_t buffer_size);
+
+}  // namespace gstcl::raw
