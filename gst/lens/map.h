@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "gst/lens/lens.h"
+
 namespace gstcl::lens {
 
 // Coordinates in 16.16 fixed point, modulo 2^32: whole parts from 49152 up stand for -16384 to -1.
@@ -23,5 +25,8 @@ struct Map {
   // (height rounded up to kRowMultiple, divided by 1 << row_shift, rounded up) + 1 rows
   std::vector<Position> positions;
 };
+
+// The map of a lens that fits the stream, whose input and output are both `width` by `height`.
+Map make_map(const Lens& lens, int width, int height);
 
 }  // namespace gstcl::lens
