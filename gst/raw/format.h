@@ -27,6 +27,9 @@ std::optional<Format> find_format(std::string_view name);
 // The video/x-bayer caps that hold every Bayer format, from 2x2 to kMaxSide a side.
 std::string bayer_caps();
 
+// A row rounded up to each power of two of at most 256 bytes: ascending, without repeats, `row_bytes` first.
+std::vector<size_t> usual_strides(size_t row_bytes);
+
 // The stride of a buffer that does not state one: the usual padding that fills it exactly, else the only one that
 // leaves a trailer shorter than a row.
 std::optional<size_t> stride_from_size(size_t row_bytes, int height, size_t buffer_size);

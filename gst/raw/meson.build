@@ -1,0 +1,7 @@
+raw_dep = declare_dependency(
+  link_with: static_library('raw', 'format.cpp',
+    include_directories: root_include,
+    gnu_symbol_visibility: 'hidden',
+  ),
+  include_directories: root_include,
+)

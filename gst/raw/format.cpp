@@ -1,0 +1,103 @@
+#include "gst/raw/format.h"
+
+#include <algorithm>
+#include <array>
+
+namespace gstcl::raw {
+namespace {
+
+constexpr size_t kMaxRowAlignment = 256;
+
+struct BayerOrder {
+  std::string_view name;
+  int red_x, red_y;
+};
+
+struct SampleLayout {
+  std::string_view name;
+  int depth, stored_bits;
+};
+
+constexpr auto kBayerOrders = std::to_array<BayerOrder>({
+    {"bggr", 1, 1},
+    {"gbrg", 0, 1},
+    {"grbg", 1, 0},
+    {"rggb", 0, 0},
+});
+
+// Each of these names follows each order's.
+constexpr auto kBayerLayouts = std::to_array<SampleLayout>({
+    {"", 8, 8},
+    {"10le", 10, 16},
+    {"12le", 12, 16},
+    {"14le", 14, 16},
+    {"16le", 16, 16},
+});
+
+constexpr auto kGreyLayouts = std::to_array<SampleLayout>({
+    {"GRAY8", 8, 8},
+    {"GRAY16_LE", 16, 16},
+    {"GRAY16_BE", 16, 16},
+});
+
+std::vector<Format> list_formats() {
+  std::vector<Format> all;
+  all.reserve(kBayerLayouts.size() * kBayerOrders.size() + kGreyLayouts.size());
+  for (const SampleLayout& layout : kBayerLayouts) {
+    for (const BayerOrder& order : kBayerOrders) {
+      all.push_back({std::string(order.name).append(layout.name), true, order.red_x, order.red_y, layout.depth,
+                     layout.stored_bits});
+    }
+  }
+  for (const SampleLayout& layout : kGreyLayouts) {
+    all.push_back({std::string(layout.name), false, 0, 0, layout.depth, layout.stored_bits});
+  }
+  return all;
+}
+
+}  // namespace
+
+size_t Format::row_bytes(int width) const { return (static_cast<size_t>(width) * stored_bits + 7) / 8; }
+
+const std::vector<Format>& formats() {
+  static const std::vector<Format> all = list_formats();
+  return all;
+}
+
+std::optional<Format> find_format(std::string_view name) {
+  const auto found = std::ranges::find(formats(), name, &Format::name);
+  if (found == formats().end()) return std::nullopt;
+  return *found;
+}
+
+std::string bayer_caps() {
+  std::string names;
+  for (const Format& format : formats()) {
+    if (format.is_bayer) names += (names.empty() ? "" : ", ") + format.name;
+  }
+  const std::string side = "(int)[2, " + std::to_string(kMaxSide) + "]";
+  return "video/x-bayer, format=(string){" + names + "}, width=" + side + ", height=" + side +
+         ", framerate=(fraction)[0/1, MAX]";
+}
+
+std::vector<size_t> usual_strides(size_t row_bytes) {
+  std::vector<size_t> strides = {row_bytes};
+  for (size_t alignment = 2; alignment <= kMaxRowAlignment; alignment *= 2) {
+    const size_t stride = (row_bytes + alignment - 1) / alignment * alignment;
+    if (stride != strides.back()) strides.push_back(stride);
+  }
+  return strides;
+}
+
+std::optional<size_t> stride_from_size(size_t row_bytes, int height, size_t buffer_size) {
+  std::vector<size_t> with_short_trailer;
+  for (const size_t stride : usual_strides(row_bytes)) {
+    const size_t rows_size = stride * height;
+    if (rows_size == buffer_size) return stride;
+    if (rows_size < buffer_size && buffer_size - rows_size < stride) with_short_trailer.push_back(stride);
+  }
+  if (with_short_trailer.size() != 1) return std::nullopt;
+  return with_short_trailer.front();
+}
+
+}  // namespace gstcl::raw
