@@ -1,0 +1,39 @@
+# Suite NAME is the file NAME.cpp. Its options:
+#   dependencies  what it needs beyond GStreamer
+#   sources       further files
+#   kernels       true runs it again with the schedule and the memory model of a discrete GPU
+suites = {
+}
+
+check_sources = files(
+  'support/bus.cpp',
+  'support/check.cpp',
+  'support/files.cpp',
+  'support/harness.cpp',
+  'support/main.cpp',
+  'support/objects.cpp',
+  'support/pipeline.cpp',
+)
+check_deps = [base_dep, dependency('gstreamer-check-1.0', version: gst_version, include_type: 'system')]
+foreach name, suite : suites
+  check_sources += files(name + '.cpp', suite.get('sources', []))
+  check_deps += suite.get('dependencies', [])
+endforeach
+
+check = executable('check', check_sources, dependencies: check_deps, override_options: ['optimization=1'])
+
+check_env = {
+  'GST_PLUGIN_PATH': plugin_dir,
+  'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+  'GST_CL_CACHE_DIR': meson.current_build_dir() / 'program-cache',
+  'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
+}
+foreach name, suite : suites
+  variants = {name: {}}
+  if suite.get('kernels', false)
+    variants += {name + '-as-gpu': {'GST_CL_SCHEDULE': 'gpu', 'GST_CL_MEMORY': 'discrete'}}
+  endif
+  foreach variant, switches : variants
+    test(variant, check, args: name, env: check_env + switches, depends: plugin, protocol: 'tap', timeout: 1200)
+  endforeach
+endforeach

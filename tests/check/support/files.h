@@ -1,0 +1,45 @@
+// The files and environment variables of one test.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gstcl::test {
+
+using Bytes = std::vector<uint8_t>;
+
+Bytes read_file(const std::string& path);
+void write_file(const std::string& path, const Bytes& contents);
+
+// A fresh directory, removed with all that it holds.
+class TempDir {
+ public:
+  TempDir();
+  TempDir(const TempDir&) = delete;
+  ~TempDir();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] std::string path(const std::string& name) const { return path_ + '/' + name; }
+  // Both return the file's path.
+  std::string write(const std::string& name, const Bytes& contents);
+  std::string write(const std::string& name, const std::string& text);
+
+ private:
+  std::string path_;
+};
+
+// Sets an environment variable until the end of the scope.
+class ScopedEnv {
+ public:
+  ScopedEnv(const char* name, const std::string& value);
+  ScopedEnv(const ScopedEnv&) = delete;
+  ~ScopedEnv();
+
+ private:
+  const char* name_;
+  std::optional<std::string> previous_;
+};
+
+}  // namespace gstcl::test
