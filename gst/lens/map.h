@@ -13,6 +13,9 @@ struct Position {
   uint32_t x, y;
 };
 
+// Stands for rays that the lens does not image. Rays that only miss the frame stop short of it.
+inline constexpr Position kNowhere = {49152U << 16U, 49152U << 16U};
+
 // Holds every column of every (1 << row_shift)-th row. With t = y % (1 << row_shift), a coordinate in between is
 //   above + (int32_t(below - above) >> row_shift) * t
 struct Map {
@@ -26,7 +29,11 @@ struct Map {
   std::vector<Position> positions;
 };
 
-// The map of a lens that fits the stream, whose input and output are both `width` by `height`.
+// Pixels of error per axis that still leave linear interpolation within 2 levels on noise.
+inline constexpr double kMapTolerance = 0.0018;
+
+// The map of a lens that fits the stream, whose input and output are both `width` by `height`. Positions are within
+// kMapTolerance of exact, except where both are more than a pixel outside the input. Padding continues the lens.
 Map make_map(const Lens& lens, int width, int height);
 
 }  // namespace gstcl::lens

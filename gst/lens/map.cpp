@@ -1,0 +1,190 @@
+// Rays are traced only at nodes, every kSpan-th column of each stored row, and cubics fill the spans between them.
+// Differences between neighbouring nodes measure what those cubics and the kernel's straight lines miss.
+#include "gst/lens/map.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+#include <utility>
+
+#include "gst/lens/ray_tracer.h"
+
+namespace gstcl::lens {
+namespace {
+
+constexpr int kSpan = Map::kColumnMultiple;
+constexpr size_t kSpareNodes = 2;  // beyond each end of a row, for its fourth differences
+constexpr double kUnitsPerPixel = 65536;
+constexpr double kLowest = -16000, kHighest = 49000;   // within what a Position holds
+constexpr double kLongestStep = 32000;                 // between stored rows, which the kernel subtracts in 32 bits
+constexpr double kErrorBudget = 0.98 * kMapTolerance;  // the rest is for peaks between nodes
+constexpr std::array kAxes = {&Point::x, &Point::y};
+
+using Axis = double Point::*;
+using Nodes = std::vector<Point>;  // of one row; NaN where a Position cannot hold the ray
+
+int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
+
+size_t stored_rows(int height, int row_shift) {
+  return divide_up(divide_up(height, Map::kRowMultiple) * Map::kRowMultiple, 1 << row_shift) + 1;
+}
+
+double column_of(size_t node) { return (static_cast<double>(node) - kSpareNodes) * kSpan; }
+
+Nodes trace_nodes(const RayTracer& tracer, int pitch, double y) {
+  constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+  Nodes nodes(pitch / kSpan + 1 + 2 * kSpareNodes);
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    const Point p = tracer.trace(column_of(i), y);
+    nodes[i] = p.x > kLowest && p.x < kHighest && p.y > kLowest && p.y < kHighest ? p : Point{kNan, kNan};
+  }
+  return nodes;
+}
+
+// A cubic through four nodes misses by 3/128 of their fourth difference. Twice that allows for higher terms.
+double cubic_error(const Nodes& row, size_t i, Axis axis) {
+  const double fourth_difference =
+      row[i - 2].*axis + row[i + 2].*axis - 4 * (row[i - 1].*axis + row[i + 1].*axis) + 6 * row[i].*axis;
+  return std::abs(fourth_difference) * (2 * 3.0 / 128);
+}
+
+// Three successive stored rows as traced.
+struct Band {
+  Nodes above, middle, below;
+
+  // A chord misses its arc by an eighth of the second difference, all to one side. Moving its ends by half of that
+  // leaves this much to either side.
+  [[nodiscard]] double chord_error(size_t i, Axis axis) const {
+    return (above[i].*axis - 2 * middle[i].*axis + below[i].*axis) / 16;
+  }
+
+  [[nodiscard]] Nodes biased_middle() const {
+    Nodes biased = middle;
+    for (size_t i = 0; i < biased.size(); ++i)
+      for (const Axis axis : kAxes) biased[i].*axis -= chord_error(i, axis);
+    return biased;
+  }
+
+  // Whether everything around node i is past one edge of the input, with room to bulge between nodes.
+  [[nodiscard]] bool is_outside(size_t i, Axis axis, int extent) const {
+    double low = kHighest;
+    double high = kLowest;
+    for (const Nodes* row : {&above, &middle, &below}) {
+      for (size_t k = i - 1; k <= i + 1; ++k) {
+        low = std::min(low, (*row)[k].*axis);
+        high = std::max(high, (*row)[k].*axis);
+      }
+    }
+    const double room = 2 + (high - low) / 2;
+    return high < -room || low > extent + room;
+  }
+};
+
+// The nodes to store at `row_shift`, or none if the kernel's lines between them would miss the tolerance.
+std::vector<Nodes> sparse_rows(const RayTracer& tracer, const Map& map, int row_shift) {
+  const int step = 1 << row_shift;
+  // The kernel rounds its slope down, which loses up to a unit on each row.
+  const double budget = kErrorBudget - step / kUnitsPerPixel;
+  Band band = {{}, trace_nodes(tracer, map.pitch, -step), trace_nodes(tracer, map.pitch, 0)};
+  std::vector<Nodes> rows(stored_rows(map.height, row_shift));
+  for (size_t row = 0; row < rows.size(); ++row) {
+    band = {std::move(band.middle), std::move(band.below),
+            trace_nodes(tracer, map.pitch, static_cast<double>(row + 1) * step)};
+    const Nodes& nodes = rows[row] = band.biased_middle();
+    for (size_t i = kSpareNodes; i + kSpareNodes < nodes.size(); ++i) {
+      for (const Axis axis : kAxes) {
+        const double error = std::abs(band.chord_error(i, axis)) + cubic_error(nodes, i, axis);
+        if (std::isnan(error) || std::abs(band.below[i].*axis - band.middle[i].*axis) > kLongestStep) return {};
+        if (error > budget && !band.is_outside(i, &Point::x, map.width) && !band.is_outside(i, &Point::y, map.height))
+          return {};
+      }
+    }
+  }
+  return rows;
+}
+
+// Walks the cubic through nodes i - 1 to i + 2 a column at a time from node i, by forward differences in 32.32.
+class CubicWalk {
+ public:
+  CubicWalk(const Nodes& row, size_t i, Axis axis) {
+    const double before = row[i - 1].*axis - row[i].*axis;
+    const double next = row[i + 1].*axis - row[i].*axis;
+    const double after = row[i + 2].*axis - row[i].*axis;
+    const double linear = (6 * next - 2 * before - after) * (1.0 / (6 * kSpan));
+    const double square = (before + next) * (1.0 / (2 * kSpan * kSpan));
+    const double cube = (after - 3 * next - before) * (1.0 / (6 * kSpan * kSpan * kSpan));
+    value_ = fixed(row[i].*axis + 0.5 / kUnitsPerPixel);
+    first_ = fixed(linear + square + cube);
+    second_ = fixed(2 * square + 6 * cube);
+    third_ = fixed(6 * cube);
+  }
+
+  uint32_t next() {
+    const auto coordinate = static_cast<uint32_t>(value_ >> 16);
+    value_ += first_;
+    first_ += second_;
+    second_ += third_;
+    return coordinate;
+  }
+
+ private:
+  static int64_t fixed(double pixels) { return static_cast<int64_t>(pixels * 0x1p32); }
+
+  int64_t value_, first_, second_, third_;
+};
+
+Position to_position(Point p) {
+  if (std::isnan(p.x) || std::isnan(p.y)) return kNowhere;
+  const auto fixed = [](double pixels) {
+    return static_cast<uint32_t>(std::llround(std::clamp(pixels, kLowest, kHighest) * kUnitsPerPixel));
+  };
+  return {fixed(p.x), fixed(p.y)};
+}
+
+// The rays that a lens images form a convex cone, so none between two imaged nodes is lost.
+void fill_row(const RayTracer& tracer, const Nodes& nodes, double y, std::span<Position> row) {
+  const auto is_smooth_at = [&](size_t i) {
+    return cubic_error(nodes, i, &Point::x) <= kErrorBudget && cubic_error(nodes, i, &Point::y) <= kErrorBudget;
+  };
+  bool starts_smooth = is_smooth_at(kSpareNodes);
+  for (size_t i = kSpareNodes; !row.empty(); ++i, row = row.subspan(kSpan)) {
+    const bool ends_smooth = is_smooth_at(i + 1);
+    if (starts_smooth && ends_smooth) {
+      CubicWalk along_x(nodes, i, &Point::x);
+      CubicWalk along_y(nodes, i, &Point::y);
+      for (int column = 0; column < kSpan; ++column) row[column] = {along_x.next(), along_y.next()};
+    } else {
+      for (int column = 0; column < kSpan; ++column) row[column] = to_position(tracer.trace(column_of(i) + column, y));
+    }
+    starts_smooth = ends_smooth;
+  }
+}
+
+}  // namespace
+
+Map make_map(const Lens& lens, int width, int height) {
+  const RayTracer tracer(lens);
+  Map map;
+  map.width = width;
+  map.height = height;
+  map.pitch = divide_up(width, Map::kColumnMultiple) * Map::kColumnMultiple;
+
+  std::vector<Nodes> sparse;
+  for (int row_shift = 5; row_shift >= 2 && sparse.empty(); --row_shift) {
+    sparse = sparse_rows(tracer, map, row_shift);
+    map.row_shift = sparse.empty() ? 0 : row_shift;
+  }
+
+  const size_t rows = stored_rows(height, map.row_shift);
+  map.positions.reserve(rows * map.pitch);
+  std::vector<Position> positions(map.pitch);
+  for (size_t row = 0; row < rows; ++row) {
+    const auto y = static_cast<double>(row << map.row_shift);
+    fill_row(tracer, sparse.empty() ? trace_nodes(tracer, map.pitch, y) : std::move(sparse[row]), y, positions);
+    map.positions.insert(map.positions.end(), positions.begin(), positions.end());
+  }
+  return map;
+}
+
+}  // namespace gstcl::lens

@@ -1,0 +1,28 @@
+// The lens models, in double precision.
+#pragma once
+
+#include "gst/lens/lens.h"
+
+namespace gstcl::lens {
+
+struct Point {
+  double x, y;
+};
+
+// Follows an output pixel's ray through the lens to the input.
+class RayTracer {
+ public:
+  explicit RayTracer(const Lens& lens);
+
+  // NaN for a ray behind the camera or past the radius where the model folds back.
+  [[nodiscard]] Point trace(double x, double y) const;
+
+ private:
+  Model model_;
+  Distortion distortion_;
+  Matrix3 output_to_ray_;
+  Matrix3 distorted_to_input_;
+  double fold_radius_squared_;  // on the plane z = 1; infinite if the model never folds
+};
+
+}  // namespace gstcl::lens
