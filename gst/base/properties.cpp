@@ -39,6 +39,14 @@ void write_numbers(GValue* value, const std::vector<double>& numbers) {
   }
 }
 
+Fraction read_fraction(const GValue* value) {
+  return {gst_value_get_fraction_numerator(value), gst_value_get_fraction_denominator(value)};
+}
+
+void write_fraction(GValue* value, Fraction fraction) {
+  gst_value_set_fraction(value, fraction.numerator, fraction.denominator);
+}
+
 GType enum_type(const char* type_name, std::initializer_list<Choice> choices) {
   if (const GType known = g_type_from_name(type_name)) return known;
   // The type system keeps this zero-terminated array for good.

@@ -84,6 +84,23 @@ Property numbers(const char* name, const char* blurb, std::vector<double> Settin
   return bind(gst_param_spec_array(name, name, blurb, nullptr, flags), member, read_numbers, write_numbers);
 }
 
+struct Fraction {
+  int numerator;
+  int denominator;
+};
+
+Fraction read_fraction(const GValue* value);
+void write_fraction(GValue* value, Fraction fraction);
+
+// Any fraction from 0/1 up.
+template <class Settings>
+Property fraction(const char* name, const char* blurb, Fraction Settings::*member, GParamFlags flags = kAnyTime) {
+  const Fraction initial = Settings{}.*member;
+  return bind(
+      gst_param_spec_fraction(name, name, blurb, 0, 1, G_MAXINT, 1, initial.numerator, initial.denominator, flags),
+      member, read_fraction, write_fraction);
+}
+
 struct Choice {
   const char* nick;
   const char* description;

@@ -2,7 +2,9 @@
 
 namespace {
 
-gboolean plugin_init(GstPlugin*) { return TRUE; }
+gboolean plugin_init(GstPlugin* plugin) {
+  return gst_element_register(plugin, "clbayerparse", GST_RANK_NONE, gstcl::bayer_parse_type());
+}
 
 }  // namespace
 

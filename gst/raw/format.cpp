@@ -55,6 +55,15 @@ std::vector<Format> list_formats() {
   return all;
 }
 
+std::string caps_fields(bool is_bayer) {
+  std::string names;
+  for (const Format& format : formats()) {
+    if (format.is_bayer == is_bayer) names += (names.empty() ? "" : ", ") + format.name;
+  }
+  const std::string side = (is_bayer ? "(int)[2, " : "(int)[1, ") + std::to_string(kMaxSide) + "]";
+  return "format=(string){" + names + "}, width=" + side + ", height=" + side + ", framerate=(fraction)[0/1, MAX]";
+}
+
 }  // namespace
 
 size_t Format::row_bytes(int width) const { return (static_cast<size_t>(width) * stored_bits + 7) / 8; }
@@ -70,15 +79,9 @@ std::optional<Format> find_format(std::string_view name) {
   return *found;
 }
 
-std::string bayer_caps() {
-  std::string names;
-  for (const Format& format : formats()) {
-    if (format.is_bayer) names += (names.empty() ? "" : ", ") + format.name;
-  }
-  const std::string side = "(int)[2, " + std::to_string(kMaxSide) + "]";
-  return "video/x-bayer, format=(string){" + names + "}, width=" + side + ", height=" + side +
-         ", framerate=(fraction)[0/1, MAX]";
-}
+std::string bayer_caps() { return "video/x-bayer, " + caps_fields(true); }
+
+std::string grey_caps() { return "video/x-raw, " + caps_fields(false); }
 
 std::vector<size_t> usual_strides(size_t row_bytes) {
   std::vector<size_t> strides = {row_bytes};

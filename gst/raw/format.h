@@ -26,6 +26,8 @@ std::optional<Format> find_format(std::string_view name);
 
 // The video/x-bayer caps that hold every Bayer format, from 2x2 to kMaxSide a side.
 std::string bayer_caps();
+// The video/x-raw caps that hold the other formats, from 1x1.
+std::string grey_caps();
 
 // A row rounded up to each power of two of at most 256 bytes: ascending, without repeats, `row_bytes` first.
 std::vector<size_t> usual_strides(size_t row_bytes);

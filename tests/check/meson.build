@@ -3,6 +3,8 @@
 #   sources       further files
 #   kernels       true runs it again with the schedule and the memory model of a discrete GPU
 suites = {
+  'bayer_parse': {},
+  'raw_format': {'dependencies': [raw_dep]},
 }
 
 check_sources = files(

@@ -1,0 +1,21 @@
+// Turns the bytes of one frame of a sensor dump into a buffer that downstream reads right.
+#pragma once
+
+#include <gst/gst.h>
+
+#include "gst/base/owned.h"
+#include "gst/raw/dump.h"
+
+namespace gstcl {
+
+// The stride that stock elements assume of a buffer without GstVideoMeta.
+size_t default_stride(const raw::DumpLayout& layout);
+
+// Asks the peer of `pad`, which has caps, whether it takes the stride from GstVideoMeta.
+bool peer_reads_stride(GstPad* pad);
+
+// The frame at the start of `input`, with rows `stride` apart and a GstVideoMeta that says so.
+// Shares the memory of `input` unless the stride changes or the last row lacks its padding.
+Owned<GstBuffer> cut_frame(GstBuffer* input, const raw::DumpLayout& layout, size_t stride);
+
+}  // namespace gstcl

@@ -1,0 +1,116 @@
+#include <limits>
+#include <stdexcept>
+
+#include "gst/base/owned.h"
+#include "gst/raw/dump.h"
+#include "gst/raw/format.h"
+#include "tests/check/support/check.h"
+
+namespace gstcl::test {
+namespace {
+
+using raw::DumpLayout;
+
+template <class Body>
+std::string first_line_of_fault(const Body& body) {
+  try {
+    body();
+  } catch (const std::invalid_argument& fault) {
+    const std::string message = fault.what();
+    return message.substr(0, message.find('\n'));
+  }
+  return "no fault";
+}
+
+bool holds(const std::string& caps, const std::string& fixed) {
+  const Owned<GstCaps> all(gst_caps_from_string(caps.c_str()));
+  const Owned<GstCaps> one(gst_caps_from_string((fixed + ",framerate=0/1").c_str()));
+  return gst_caps_is_subset(one.get(), all.get());
+}
+
+TEST(bayer_names_give_the_place_of_red_and_the_depth) {
+  for (const std::string order : {"bggr", "gbrg", "grbg", "rggb"}) {
+    for (const int depth : {8, 10, 12, 14, 16}) {
+      const std::string name = depth == 8 ? order : join(order, depth, "le");
+      const Case label(name);
+      const raw::Format format = raw::find_format(name).value_or(raw::Format{});
+      CHECK(format.is_bayer);
+      CHECK_EQ(order[2 * format.red_y + format.red_x], 'r');
+      CHECK_EQ(format.depth, depth);
+      CHECK_EQ(format.row_bytes(7), depth == 8 ? 7 : 14);
+    }
+  }
+}
+
+TEST(other_names_are_unknown) {
+  for (const char* name : {"", "RGGB", "rggb11le", "rggb12lex", "gray8"}) CHECK(!raw::find_format(name), name);
+}
+
+TEST(caps_hold_each_format_under_its_own_media_type) {
+  for (const raw::Format& format : raw::formats()) {
+    const Case label(format.name);
+    const std::string fields = ",format=" + format.name + ",width=2,height=32768";
+    CHECK_EQ(holds(raw::bayer_caps(), "video/x-bayer" + fields), format.is_bayer);
+    CHECK_EQ(holds(raw::grey_caps(), "video/x-raw" + fields), !format.is_bayer);
+  }
+  CHECK(holds(raw::grey_caps(), "video/x-raw,format=GRAY16_BE,width=1,height=1"));
+  CHECK(!holds(raw::bayer_caps(), "video/x-bayer,format=rggb,width=1,height=2"));
+  CHECK(!holds(raw::bayer_caps(), "video/x-bayer,format=rggb,width=32769,height=2"));
+}
+
+TEST(usual_strides_round_up_to_at_most_256) {
+  CHECK(raw::usual_strides(101) == std::vector<size_t>({101, 102, 104, 112, 128, 256}));
+  CHECK(raw::usual_strides(768) == std::vector<size_t>({768}));
+}
+
+TEST(a_buffer_size_gives_the_stride_only_beyond_doubt) {
+  const auto stride = [](int height, size_t size) { return raw::stride_from_size(101, height, size).value_or(0); };
+  CHECK_EQ(stride(10, 1010), 101);
+  CHECK_EQ(stride(10, 1040), 104);  // exact, though 101 and 102 leave short trailers
+  CHECK_EQ(stride(10, 1280 + 127), 128);
+  CHECK_EQ(stride(10, 1280 + 128), 0);  // a whole row to spare
+  CHECK_EQ(stride(10, 1041), 0);        // three paddings leave a short trailer
+  CHECK_EQ(stride(10, 1009), 0);
+}
+
+TEST(frames_lie_after_the_offset_a_frame_size_apart) {
+  const DumpLayout layout({"rggb12le", 5, 4, 16, 100, 30});
+  CHECK_EQ(layout.whole_bytes(), 58);
+  CHECK_EQ(layout.padded_bytes(), 64);
+  CHECK_EQ(layout.start_of(2), 230);
+  CHECK_EQ(layout.start_of(std::numeric_limits<uint64_t>::max()), std::numeric_limits<int64_t>::max());
+  CHECK_EQ(layout.next_frame(0), 0);
+  CHECK_EQ(layout.next_frame(30), 0);
+  CHECK_EQ(layout.next_frame(31), 1);
+  CHECK_EQ(layout.next_frame(130), 1);
+  CHECK_EQ(layout.whole_frames(87), 0);
+  CHECK_EQ(layout.whole_frames(88), 1);
+  CHECK_EQ(layout.whole_frames(187), 1);
+  CHECK_EQ(layout.whole_frames(188), 2);
+}
+
+TEST(a_file_size_gives_the_one_padding_that_fits) {
+  const DumpLayout camera({"bggr12le", 4056, 3040});
+  CHECK_EQ(camera.fitted_to(3 * 8128 * 3040).stride(), 8128);
+  CHECK_EQ(camera.fitted_to(3 * 8128 * 3040 - 1).stride(), 8112);
+  CHECK_EQ(DumpLayout({"rggb", 100, 10, 0, 0, 7}).fitted_to(7 + 1120).stride(), 112);
+}
+
+TEST(unpadded_rows_and_given_sizes_win_over_a_padding) {
+  CHECK_EQ(DumpLayout({"rggb", 100, 10}).fitted_to(25 * 1120).stride(), 100);
+  CHECK_EQ(DumpLayout({"rggb", 100, 10, 100}).fitted_to(1120).stride(), 100);
+  CHECK_EQ(DumpLayout({"rggb", 100, 10, 0, 1120}).fitted_to(1120).stride(), 100);
+}
+
+TEST(several_paddings_that_fit_are_listed) {
+  const DumpLayout layout({"rggb", 100, 10});
+  check_mentions(first_line_of_fault([&] { return layout.fitted_to(2560); }), {"2560", "stride=128", "stride=256"});
+}
+
+TEST(the_largest_frames_fit_only_at_8_bits) {
+  CHECK_EQ(DumpLayout({"rggb", 32768, 32768}).padded_bytes(), 1 << 30);
+  check_mentions(first_line_of_fault([] { return DumpLayout({"rggb16le", 32768, 32768}); }), {"2147483648"});
+}
+
+}  // namespace
+}  // namespace gstcl::test
