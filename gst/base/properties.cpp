@@ -56,7 +56,7 @@ GType enum_type(const char* type_name, std::initializer_list<Choice> choices) {
     values[count] = {count, entry.description, entry.nick};
     ++count;
   }
-  return g_enum_register_static(type_name, values);
+  return g_enum_register_static(type_name, values);  // NOLINT(clang-analyzer-unix.Malloc)
 }
 
 }  // namespace property
