@@ -2,9 +2,14 @@
 // Differences between neighbouring nodes measure what those cubics and the kernel's straight lines miss.
 #include "gst/lens/map.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
+#include <memory>
 #include <span>
 #include <utility>
 
@@ -35,15 +40,14 @@ double column_of(size_t node) { return (static_cast<double>(node) - kSpareNodes)
 Nodes trace_nodes(const RayTracer& tracer, int pitch, double y) {
   constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
   Nodes nodes(pitch / kSpan + 1 + 2 * kSpareNodes);
-  for (size_t i = 0; i < nodes.size(); ++i) {
-    const Point p = tracer.trace(column_of(i), y);
-    nodes[i] = p.x > kLowest && p.x < kHighest && p.y > kLowest && p.y < kHighest ? p : Point{kNan, kNan};
-  }
+  tracer.trace_row({column_of(0), y}, kSpan, nodes);
+  for (Point& p : nodes)
+    if (p.x < kLowest || p.x > kHighest || p.y < kLowest || p.y > kHighest) p = {kNan, kNan};
   return nodes;
 }
 
 // A cubic through four nodes misses by 3/128 of their fourth difference. Twice that allows for higher terms.
-double cubic_error(const Nodes& row, size_t i, Axis axis) {
+inline double cubic_error(const Nodes& row, size_t i, Axis axis) {
   const double fourth_difference =
       row[i - 2].*axis + row[i + 2].*axis - 4 * (row[i - 1].*axis + row[i + 1].*axis) + 6 * row[i].*axis;
   return std::abs(fourth_difference) * (2 * 3.0 / 128);
@@ -104,35 +108,34 @@ std::vector<Nodes> sparse_rows(const RayTracer& tracer, const Map& map, int row_
   return rows;
 }
 
-// Walks the cubic through nodes i - 1 to i + 2 a column at a time from node i, by forward differences in 32.32.
-class CubicWalk {
- public:
-  CubicWalk(const Nodes& row, size_t i, Axis axis) {
-    const double before = row[i - 1].*axis - row[i].*axis;
-    const double next = row[i + 1].*axis - row[i].*axis;
-    const double after = row[i + 2].*axis - row[i].*axis;
-    const double linear = (6 * next - 2 * before - after) * (1.0 / (6 * kSpan));
-    const double square = (before + next) * (1.0 / (2 * kSpan * kSpan));
-    const double cube = (after - 3 * next - before) * (1.0 / (6 * kSpan * kSpan * kSpan));
-    value_ = fixed(row[i].*axis + 0.5 / kUnitsPerPixel);
-    first_ = fixed(linear + square + cube);
-    second_ = fixed(2 * square + 6 * cube);
-    third_ = fixed(6 * cube);
+// The kSpan columns from node i, on the cubic through nodes i - 1 to i + 2, by forward differences in 32.32.
+void fill_span(const Nodes& row, size_t i, Position* positions) {
+  using Real = double __attribute__((vector_size(16)));  // x and y
+  using Fixed = int64_t __attribute__((vector_size(16)));
+  using Bits = uint64_t __attribute__((vector_size(16)));  // SSE2 shifts only these
+  using Stored = uint32_t __attribute__((vector_size(8)));
+  const auto fixed = [](Real pixels) { return __builtin_convertvector(pixels * 0x1p32, Fixed); };
+
+  const auto start = std::bit_cast<Real>(row[i]);
+  const Real before = std::bit_cast<Real>(row[i - 1]) - start;
+  const Real next = std::bit_cast<Real>(row[i + 1]) - start;
+  const Real after = std::bit_cast<Real>(row[i + 2]) - start;
+  const Real linear = (6 * next - 2 * before - after) * (1.0 / (6 * kSpan));
+  const Real square = (before + next) * (1.0 / (2 * kSpan * kSpan));
+  const Real cube = (after - 3 * next - before) * (1.0 / (6 * kSpan * kSpan * kSpan));
+
+  Fixed value = fixed(start + 0.5 / kUnitsPerPixel);
+  Fixed first = fixed(linear + square + cube);
+  Fixed second = fixed(2 * square + 6 * cube);
+  const Fixed third = fixed(6 * cube);
+#pragma GCC unroll 16
+  for (int column = 0; column < kSpan; ++column) {
+    positions[column] = std::bit_cast<Position>(__builtin_convertvector(std::bit_cast<Bits>(value) >> 16, Stored));
+    value += first;
+    first += second;
+    second += third;
   }
-
-  uint32_t next() {
-    const auto coordinate = static_cast<uint32_t>(value_ >> 16);
-    value_ += first_;
-    first_ += second_;
-    second_ += third_;
-    return coordinate;
-  }
-
- private:
-  static int64_t fixed(double pixels) { return static_cast<int64_t>(pixels * 0x1p32); }
-
-  int64_t value_, first_, second_, third_;
-};
+}
 
 Position to_position(Point p) {
   if (std::isnan(p.x) || std::isnan(p.y)) return kNowhere;
@@ -151,14 +154,25 @@ void fill_row(const RayTracer& tracer, const Nodes& nodes, double y, std::span<P
   for (size_t i = kSpareNodes; !row.empty(); ++i, row = row.subspan(kSpan)) {
     const bool ends_smooth = is_smooth_at(i + 1);
     if (starts_smooth && ends_smooth) {
-      CubicWalk along_x(nodes, i, &Point::x);
-      CubicWalk along_y(nodes, i, &Point::y);
-      for (int column = 0; column < kSpan; ++column) row[column] = {along_x.next(), along_y.next()};
+      fill_span(nodes, i, row.data());
     } else {
-      for (int column = 0; column < kSpan; ++column) row[column] = to_position(tracer.trace(column_of(i) + column, y));
+      std::array<Point, kSpan> points{};
+      tracer.trace_row({column_of(i), y}, 1, points);
+      std::ranges::transform(points, row.begin(), to_position);
     }
     starts_smooth = ends_smooth;
   }
+}
+
+// Faulting a 3840x2160 map in by ordinary pages takes longer than computing it.
+void reserve_in_huge_pages(std::vector<Position>& positions, size_t count) {
+  positions.reserve(count);
+#ifdef MADV_HUGEPAGE
+  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  void* start = positions.data();
+  size_t bytes = count * sizeof(Position);
+  if (std::align(page, page, start, bytes)) madvise(start, bytes / page * page, MADV_HUGEPAGE);
+#endif
 }
 
 }  // namespace
@@ -177,7 +191,7 @@ Map make_map(const Lens& lens, int width, int height) {
   }
 
   const size_t rows = stored_rows(height, map.row_shift);
-  map.positions.reserve(rows * map.pitch);
+  reserve_in_huge_pages(map.positions, rows * map.pitch);
   std::vector<Position> positions(map.pitch);
   for (size_t row = 0; row < rows; ++row) {
     const auto y = static_cast<double>(row << map.row_shift);

@@ -90,7 +90,7 @@ Point distort_fisheye(Point p, double r2, const Distortion& k) {
   return {p.x * scale, p.y * scale};
 }
 
-Point project(const Matrix3& matrix, Point p) {
+inline Point project(const Matrix3& matrix, Point p) {
   const auto [x, y, depth] = transform(matrix, p.x, p.y);
   const double scale = 1 / depth;
   return depth > 0 ? Point{x * scale, y * scale} : kNotImaged;
@@ -105,12 +105,19 @@ RayTracer::RayTracer(const Lens& lens)
       distorted_to_input_(product(lens.camera_matrix, sensor_tilt(lens.distortion[12], lens.distortion[13]))),
       fold_radius_squared_(fold_radius_squared(lens.model, lens.distortion)) {}
 
-Point RayTracer::trace(double x, double y) const {
-  const Point ray = project(output_to_ray_, {x, y});
-  const double r2 = ray.x * ray.x + ray.y * ray.y;
-  if (!(r2 < fold_radius_squared_)) return kNotImaged;
-  return project(distorted_to_input_, model_ == Model::fisheye ? distort_fisheye(ray, r2, distortion_)
-                                                               : distort_radtan(ray, r2, distortion_));
+// One short loop per step, so that the divisions of successive rays overlap.
+void RayTracer::trace_row(Point first, double spacing, std::span<Point> points) const {
+  for (size_t i = 0; i < points.size(); ++i)
+    points[i] = project(output_to_ray_, {first.x + spacing * static_cast<double>(i), first.y});
+  for (Point& p : points) {
+    const double r2 = p.x * p.x + p.y * p.y;
+    if (r2 >= fold_radius_squared_) {
+      p = kNotImaged;
+    } else {
+      p = model_ == Model::fisheye ? distort_fisheye(p, r2, distortion_) : distort_radtan(p, r2, distortion_);
+    }
+  }
+  for (Point& p : points) p = project(distorted_to_input_, p);
 }
 
 }  // namespace gstcl::lens

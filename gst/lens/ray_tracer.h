@@ -1,6 +1,8 @@
 // The lens models, in double precision.
 #pragma once
 
+#include <span>
+
 #include "gst/lens/lens.h"
 
 namespace gstcl::lens {
@@ -14,8 +16,9 @@ class RayTracer {
  public:
   explicit RayTracer(const Lens& lens);
 
-  // NaN for a ray behind the camera or past the radius where the model folds back.
-  [[nodiscard]] Point trace(double x, double y) const;
+  // Traces `first` and the pixels to its right, `spacing` apart. A ray behind the camera, or past the radius where
+  // the model folds back, gives NaN.
+  void trace_row(Point first, double spacing, std::span<Point> points) const;
 
  private:
   Model model_;
