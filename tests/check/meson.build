@@ -1,9 +1,19 @@
+# Debian ships opencv4.pc only with the whole of OpenCV.
+cpp = meson.get_compiler('cpp')
+calib3d_dep = declare_dependency(
+  dependencies: [cpp.find_library('opencv_core'), cpp.find_library('opencv_calib3d')],
+  include_directories: include_directories('/usr/include/opencv4', is_system: true),
+)
+
 # Suite NAME is the file NAME.cpp. Its options:
 #   dependencies  what it needs beyond GStreamer
 #   sources       further files
 #   kernels       true runs it again with the schedule and the memory model of a discrete GPU
 suites = {
   'bayer_parse': {},
+  'lens': {'dependencies': [lens_dep]},
+  'lens_calibration': {'dependencies': [lens_dep]},
+  'lens_map': {'dependencies': [lens_dep, calib3d_dep]},
   'raw_format': {'dependencies': [raw_dep]},
 }
 

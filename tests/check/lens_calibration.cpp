@@ -1,0 +1,179 @@
+// Calibration files, as tools and editors save them and as accidents leave them.
+#include <sys/stat.h>
+
+#include <locale>
+#include <random>
+
+#include "gst/lens/calibration.h"
+#include "tests/check/support/files.h"
+#include "tests/check/support/lens_errors.h"
+
+namespace gstcl::test {
+namespace {
+
+using lens::Distortion;
+using lens::Lens;
+using lens::Matrix3;
+using lens::Model;
+
+// The right camera of a pair, with numbers laid out as NumPy prints them for the calibrator.
+constexpr const char* kFile = R"(image_width: 1600
+image_height: 1200
+camera_name: narrow_stereo/right
+camera_matrix:
+  rows: 3
+  cols: 3
+  data: [1100.5,    0. ,  801.25,
+            0. , 1099. ,  598.  ,
+            0. ,    0. ,    1.  ]
+distortion_model: plumb_bob
+distortion_coefficients:
+  rows: 1
+  cols: 5
+  data: [-0.300000, 0.090000, 0.001000, -0.002000, 0.000000]
+rectification_matrix:
+  rows: 3
+  cols: 3
+  data: [0.96, 0, 0.28, 0, 1, 0, -0.28, 0, 0.96]
+projection_matrix:
+  rows: 3
+  cols: 4
+  data: [950, 0, 790, -114, 0, 960, 610, 0, 0, 0, 1, 0]
+)";
+
+std::string edited(const std::string& from, const std::string& to, std::string text = kFile) {
+  CHECK(text.find(from) != std::string::npos, from);
+  for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+Lens read_text(const std::string& text) { return lens::read_calibration(TempDir().write("it's a \"lens\".YML", text)); }
+
+void check_is_the_lens(const std::string& text) {
+  const Case label(text);
+  const Lens lens = read_text(text);
+  CHECK_EQ(lens.width, 1600);
+  CHECK_EQ(lens.height, 1200);
+  CHECK(lens.model == Model::radtan);
+  CHECK((lens.camera_matrix == Matrix3{1100.5, 0, 801.25, 0, 1099, 598, 0, 0, 1}));
+  CHECK((lens.distortion == Distortion{-0.3, 0.09, 0.001, -0.002}));
+  CHECK((lens.rectification == Matrix3{0.96, 0, 0.28, 0, 1, 0, -0.28, 0, 0.96}));
+  CHECK((lens.projection == Matrix3{950, 0, 790, 0, 960, 610, 0, 0, 1}));
+}
+
+void check_text_refused(const std::string& text, const std::string& cause) {
+  const Case label(cause, " in ", text.size(), " bytes");
+  check_refused([&] { read_text(text); }, {"it's a \"lens\".YML", cause});
+}
+
+TEST(spelling_and_layout_do_not_matter) {
+  const std::string file = kFile;
+  const size_t middle = file.find("distortion_coefficients");
+  check_is_the_lens(file);
+  check_is_the_lens("\xEF\xBB\xBF" + edited("\n", "\r\n"));
+  check_is_the_lens("# Größe [px]\n---\n" + edited("\n", "  # note\n"));
+  check_is_the_lens(file.substr(middle) + file.substr(0, middle));
+  check_is_the_lens(edited("1100.5", "+1.1005E+03", edited("0.001000", "1e-3", edited("1600", "1600.0"))));
+  check_is_the_lens(edited("plumb_bob", "\"Plumb_Bob\""));
+  check_is_the_lens(edited("distortion_model: plumb_bob\n", ""));
+  check_is_the_lens(file + "camera_model: pinhole\nbinning_x: 0\nroi: {x_offset: 0, width: 0}\n");
+}
+
+TEST(the_locale_changes_neither_numbers_nor_messages) {
+  struct DecimalComma : std::numpunct<char> {
+    char do_decimal_point() const override { return ','; }
+    char do_thousands_sep() const override { return '.'; }
+    std::string do_grouping() const override { return "\3"; }
+  };
+  struct Restore {
+    std::locale previous;
+    ~Restore() { std::locale::global(previous); }
+  };
+  const Restore restore{std::locale::global(std::locale(std::locale::classic(), new DecimalComma))};
+  check_is_the_lens(kFile);
+  check_refused([] { lens::fit_to_stream(read_text(kFile), 800, 600, {}); }, {".YML", "<0,0,1600,1200>"});
+}
+
+TEST(the_name_under_either_key_decides_the_model) {
+  for (const char* line : {"distortion_model: equidistant", "distortion_model: FISHEYE", "camera_model: fisheye",
+                           "camera_model: pinhole\ndistortion_model: equidistant"}) {
+    const Case label(line);
+    CHECK(read_text(edited("distortion_model: plumb_bob", line)).model == Model::fisheye);
+  }
+  check_text_refused(edited("plumb_bob", "double_sphere"), "\"double_sphere\" is unknown");
+  check_text_refused(std::string(kFile) + "camera_model: omni\n", "\"omni\" is unknown");
+  check_text_refused(std::string(kFile) + "camera_model: fisheye\n", "contradicts");
+}
+
+TEST(rational_coefficients_outnumber_an_old_calibrators_cols) {
+  const Lens lens = read_text(edited("plumb_bob", "rational_polynomial", edited("0.000000]", "0.5, 0.6, 0.7, 0.8]")));
+  CHECK(lens.model == Model::radtan);
+  CHECK((lens.distortion == Distortion{-0.3, 0.09, 0.001, -0.002, 0.5, 0.6, 0.7, 0.8}));
+}
+
+TEST(zeros_mean_not_calibrated) {
+  const std::string mono = edited("0.96, 0, 0.28, 0, 1, 0, -0.28, 0, 0.96", "0,0,0,0,0,0,0,0,0",
+                                  edited("950, 0, 790, -114, 0, 960, 610, 0, 0, 0, 1, 0", "0,0,0,0,0,0,0,0,0,0,0,0"));
+  const Lens lens = read_text(mono);
+  CHECK(lens.rectification == lens::kIdentity);
+  CHECK(lens.projection == lens.camera_matrix);
+
+  std::string uncalibrated = mono;
+  for (const char* number : {"1100.5", "801.25", "1099.", "598.", " 1. "})
+    uncalibrated = edited(number, "0", uncalibrated);
+  check_text_refused(uncalibrated, "uncalibrated");
+}
+
+TEST(bad_values_are_named) {
+  for (const char* value : {".nan", "nan", "-inf", "1e999", "0.09f"})
+    check_text_refused(edited("0.090000", value), join("distortion_coefficients holds \"", value, "\" on line 14"));
+  check_text_refused(edited("1100.5", "0"), "camera_matrix has the focal lengths 0 and 1099");
+  check_text_refused(edited("950", "0"), "projection_matrix has the focal lengths 0 and 960");
+  check_text_refused(edited("1100.5", "1100,5"), "camera_matrix has 10 numbers");
+  check_text_refused(edited(", 0.000000]", "]"), "4 of its 5 numbers");
+  check_text_refused(edited("0.28, 0, 1, 0", "0.28, 0, 0, 0"), "rectification_matrix has no inverse");
+  check_text_refused(edited("1200", "0"), "image_height is 0");
+  check_text_refused(std::string(kFile) + kFile, "second time");
+}
+
+TEST(a_file_cut_anywhere_is_refused) {
+  const std::string file = kFile;
+  check_text_refused("", "empty");
+  for (size_t length = 1; length <= file.rfind(']'); ++length) check_text_refused(file.substr(0, length), "");
+  check_text_refused(file.substr(0, file.find("rectification_matrix")), "cut short");
+}
+
+TEST(other_contents_are_refused) {
+  const std::string cause = "not ROS camera_info YAML";
+  check_text_refused("%YAML:1.0\n---\ncamera_matrix: !!opencv-matrix\n  rows: 3\n  cols: 3\n  dt: d\n", cause);
+  check_text_refused("<?xml version=\"1.0\"?>\n<opencv_storage>\n</opencv_storage>\n", cause);
+  check_text_refused("cam0:\n  camera_model: pinhole\n  intrinsics: [500, 500, 320, 240]\n", cause);
+  check_text_refused("[image]\n\nwidth\n640\n", cause);
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    std::mt19937 random(seed);
+    std::string binary(500, 0);
+    for (char& byte : binary) byte = static_cast<char>(random());
+    check_text_refused(binary, "");
+  }
+}
+
+TEST(size_and_nesting_are_limited) {
+  const std::string largest = kFile + std::string(256 * 1024 - std::string(kFile).size(), '\n');
+  CHECK_EQ(read_text(largest).width, 1600);
+  check_text_refused(largest + '\n', "too large");
+  check_is_the_lens(kFile + ("extra: " + std::string(64, '[') + std::string(64, ']')));
+  check_text_refused(std::string(65, '[') + std::string(65, ']'), "nested too deeply");
+  check_text_refused(edited("-", "- ", std::string(5000, '-')), "nested too deeply");
+}
+
+TEST(what_is_no_file_is_refused) {
+  const TempDir directory;
+  check_refused([&] { lens::read_calibration(directory.path("missing.yaml")); }, {"missing.yaml"});
+  check_refused([&] { lens::read_calibration(directory.path()); }, {directory.path(), "is a directory"});
+  CHECK_EQ(mkfifo(directory.path("pipe").c_str(), 0600), 0);
+  check_refused([&] { lens::read_calibration(directory.path("pipe")); }, {"pipe", "not a regular file"});
+}
+
+}  // namespace
+}  // namespace gstcl::test
