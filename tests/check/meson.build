@@ -4,35 +4,62 @@ calib3d_dep = declare_dependency(
   dependencies: [cpp.find_library('opencv_core'), cpp.find_library('opencv_calib3d')],
   include_directories: include_directories('/usr/include/opencv4', is_system: true),
 )
+controller_dep = dependency('gstreamer-controller-1.0', version: gst_version, include_type: 'system')
 
 # Suite NAME is the file NAME.cpp. Its options:
 #   dependencies  what it needs beyond GStreamer
 #   sources       further files
 #   kernels       true runs it again with the schedule and the memory model of a discrete GPU
 suites = {
+  'autogamma': {'kernels': true},
+  'bayer2rgb': {'kernels': true},
   'bayer_parse': {},
+  'cache': {},
+  'device': {},
+  'encode': {},
+  'every_filter': {'kernels': true, 'dependencies': [controller_dep]},
+  'fusion': {'kernels': true},
+  'gaussian': {'kernels': true, 'dependencies': [calib3d_dep, cpp.find_library('opencv_imgproc')]},
   'lens': {'dependencies': [lens_dep]},
   'lens_calibration': {'dependencies': [lens_dep]},
   'lens_map': {'dependencies': [lens_dep, calib3d_dep]},
   'raw_format': {'dependencies': [raw_dep]},
+  'remap': {'kernels': true},
+  'same_bytes': {'kernels': true},
+  'topology': {'kernels': true},
+  'transfers': {},
 }
 
 check_sources = files(
   'support/bus.cpp',
   'support/check.cpp',
+  'support/child.cpp',
+  'support/cl_calls.cpp',
   'support/files.cpp',
+  'support/filtering.cpp',
   'support/harness.cpp',
   'support/main.cpp',
+  'support/mosaic.cpp',
   'support/objects.cpp',
+  'support/picture.cpp',
   'support/pipeline.cpp',
 )
-check_deps = [base_dep, dependency('gstreamer-check-1.0', version: gst_version, include_type: 'system')]
+check_deps = [
+  base_dep,
+  opencl_dep,
+  dependency('dl'),
+  dependency('gstreamer-check-1.0', version: gst_version, include_type: 'system'),
+]
 foreach name, suite : suites
   check_sources += files(name + '.cpp', suite.get('sources', []))
   check_deps += suite.get('dependencies', [])
 endforeach
 
-check = executable('check', check_sources, dependencies: check_deps, override_options: ['optimization=1'])
+check = executable('check', check_sources,
+  dependencies: check_deps,
+  export_dynamic: true,  # so that the plugin's calls reach support/cl_calls.cpp
+  override_options: ['optimization=1'],
+)
 
 check_env = {
   'GST_PLUGIN_PATH': plugin_dir,

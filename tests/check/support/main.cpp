@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "tests/check/support/check.h"
+#include "tests/check/support/child.h"
 
 // Last, since its fail() macro breaks the standard streams.
 #include <gst/check/gstcheck.h>
@@ -58,6 +59,10 @@ bool run_and_report(int index, int number) {
 }
 
 int run(std::vector<std::string> patterns) {
+  if (patterns.size() == 2 && patterns[0] == kChildOption) {
+    run_as_child(patterns[1]);
+    return EXIT_SUCCESS;
+  }
   const bool list_only = std::erase(patterns, "--list") > 0;
   if (patterns.empty()) patterns = {"*"};
   std::vector<int> chosen;

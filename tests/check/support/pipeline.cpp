@@ -20,13 +20,21 @@ Pipeline::~Pipeline() {
   gst_bus_set_flushing(bus_.get(), TRUE);  // messages hold references to their sources
 }
 
-Buffers& Pipeline::collect(const std::string& name) {
-  const auto keep = [](GstPad*, GstPadProbeInfo* info, gpointer buffers) {
-    static_cast<Buffers*>(buffers)->emplace_back(gst_buffer_ref(gst_pad_probe_info_get_buffer(info)));
+void Pipeline::probe(const std::string& name, std::function<void(GstBuffer*&)> look) {
+  using Look = decltype(look);
+  const auto call = [](GstPad*, GstPadProbeInfo* info, gpointer function) {
+    GstBuffer* buffer = gst_pad_probe_info_get_buffer(info);
+    (*static_cast<Look*>(function))(buffer);
+    GST_PAD_PROBE_INFO_DATA(info) = buffer;
     return GST_PAD_PROBE_OK;
   };
+  gst_pad_add_probe(pad_of(element(name), "sink"), GST_PAD_PROBE_TYPE_BUFFER, call, new Look(std::move(look)),
+                    [](gpointer function) { delete static_cast<Look*>(function); });
+}
+
+Buffers& Pipeline::collect(const std::string& name) {
   Buffers& buffers = collected_.emplace_back();
-  gst_pad_add_probe(pad_of(element(name), "sink"), GST_PAD_PROBE_TYPE_BUFFER, keep, &buffers, nullptr);
+  probe(name, [&buffers](GstBuffer* buffer) { buffers.emplace_back(gst_buffer_ref(buffer)); });
   return buffers;
 }
 

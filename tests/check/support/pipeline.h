@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ class Pipeline {
   [[nodiscard]] GstElement* get() const { return pipeline_.get(); }
   [[nodiscard]] GstElement* element(const std::string& name) const { return child_of(get(), name); }
 
+  // Calls `look` in the streaming thread with each buffer that reaches the named element. It may replace the buffer.
+  void probe(const std::string& name, std::function<void(GstBuffer*&)> look);
   // Keeps, unread, every buffer that reaches the named element. Look at them while nothing streams.
   Buffers& collect(const std::string& name);
 

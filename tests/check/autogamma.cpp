@@ -1,0 +1,304 @@
+#include <algorithm>
+#include <cmath>
+
+#include "tests/check/support/filtering.h"
+
+namespace gstcl::test {
+namespace {
+
+struct Tone {
+  std::string mode = "both";
+  double gamma = 2.2, percentile = 5, margin = 30, max_gain = 4, target = 0.5, max_gamma = 2.5;
+  bool linked = true;
+  int sample_step = 1;
+
+  [[nodiscard]] std::string element() const {
+    return join("clautogamma name=tone mode=", mode, " gamma=", gamma, " percentile=", percentile, " margin=", margin,
+                " max-gain=", max_gain, " target=", target, " max-gamma=", max_gamma, " linked=", linked,
+                " sample-step=", sample_step);
+  }
+};
+
+struct Range {
+  double lo, hi;
+};
+
+// The curve that the settings choose for one picture.
+class Curve {
+ public:
+  Curve(const Tone& tone, const Picture& picture) : tone_(tone) {
+    std::vector<std::vector<double>> channels;
+    std::vector<double> pooled;
+    for (size_t channel = 0; channel < picture.colour_planes(); ++channel) {
+      channels.push_back(sample(picture.planes[channel]));
+      pooled.insert(pooled.end(), channels.back().begin(), channels.back().end());
+    }
+    for (const std::vector<double>& samples : channels) ranges.push_back(range_of(tone.linked ? pooled : samples));
+    if (tone.mode == "fixed") exponent = 1 / tone.gamma;
+    if (tone.mode == "gamma" || tone.mode == "both") exponent = exponent_for(channels);
+  }
+
+  [[nodiscard]] Picture apply(Picture picture) const {
+    for (size_t channel = 0; channel < picture.colour_planes(); ++channel) {
+      for (double& value : picture.planes[channel].samples) value = 255 * bend(stretch(channel, value) / 255);
+    }
+    return picture;
+  }
+
+  std::vector<Range> ranges;
+  double exponent = 1;
+
+ private:
+  [[nodiscard]] std::vector<double> sample(const Plane& plane) const {
+    std::vector<double> samples;
+    for (int y = 0; y < plane.size.height; y += tone_.sample_step) {
+      for (int x = 0; x < plane.size.width; x += tone_.sample_step) samples.push_back(plane.at(x, y));
+    }
+    return samples;
+  }
+
+  [[nodiscard]] Range range_of(std::vector<double> samples) const {
+    const size_t k = std::max(1.0, std::ceil(samples.size() * tone_.percentile / 100));
+    const auto nth = [&](size_t rank) {
+      std::nth_element(samples.begin(), samples.begin() + rank, samples.end());
+      return samples[rank];
+    };
+    return {nth(k - 1), nth(samples.size() - k)};
+  }
+
+  [[nodiscard]] double stretch(size_t channel, double value) const {
+    const auto [lo, hi] = ranges[channel];
+    const double d = hi - lo;
+    if (d <= 0 || (tone_.mode != "stretch" && tone_.mode != "both")) return value;
+    const double w = std::min(tone_.margin, d * std::min(tone_.max_gain - 1, d / 8) / 2);
+    const double a = std::max(lo - w, 0.0), b = std::min(hi + w, 255.0);
+    return std::clamp(a + (value - lo) * (b - a) / d, 0.0, 255.0);
+  }
+
+  [[nodiscard]] double exponent_for(const std::vector<std::vector<double>>& channels) const {
+    // In ten-thousandths, so that white comes to exactly 1.
+    const std::vector<double> weights = channels.size() == 3 ? std::vector{2126.0, 7152.0, 722.0} : std::vector{1e4};
+    double sum = 0;
+    for (size_t channel = 0; channel < channels.size(); ++channel) {
+      for (const double value : channels[channel]) sum += weights[channel] * stretch(channel, value);
+    }
+    const double mean = sum / (1e4 * 255 * channels[0].size());
+    if (mean <= 0 || mean >= 1) return 1;
+    return std::clamp(std::log(tone_.target) / std::log(mean), 1 / tone_.max_gamma, tone_.max_gamma);
+  }
+
+  [[nodiscard]] double bend(double share) const {
+    if (tone_.mode != "srgb") return std::pow(share, exponent);
+    return share <= 0.0031308 ? 12.92 * share : 1.055 * std::pow(share, 1 / 2.4) - 0.055;
+  }
+
+  Tone tone_;
+};
+
+Picture exact(const Tone& tone, const Picture& input) { return Curve(tone, input).apply(input); }
+
+void check_tone(Harness& harness, const Tone& tone, const Picture& input) {
+  const Case label(tone.element(), ' ', input.format(), ' ', input.size());
+  const Picture output = filter(harness, input);
+  check_close(output, exact(tone, input), 1);
+  if (GST_VIDEO_INFO_HAS_ALPHA(&input.info)) CHECK(output.planes.back().samples == input.planes.back().samples);
+}
+
+Picture transformed(Picture picture, double gain, double offset) {
+  for (Plane& plane : picture.planes) {
+    for (double& value : plane.samples) value = std::clamp(std::round(value * gain + offset), 0.0, 255.0);
+  }
+  return picture;
+}
+
+// Ordinary, bright, nearly black, nearly flat, clipped, and flat pictures.
+std::vector<Picture> exposures(const std::string& format) {
+  const Picture grain(format, kSmall, noise), dim(format, kSmall, scene);
+  return {grain,
+          dim,
+          Picture(format, kSmall, scene, 2),
+          transformed(dim, -1, 255),
+          transformed(grain, 0.02, 0),
+          transformed(grain, 0.01, 120),
+          transformed(grain, 0.06, 60),
+          transformed(dim, 4, -200),
+          flat(format, kSmall, 0),
+          flat(format, kSmall, 77),
+          flat(format, kSmall, 255)};
+}
+
+void check_exposures(const Tone& tone) {
+  Harness harness(tone.element());
+  for (const char* format : {"RGBx", "GRAY8"}) {
+    int index = 0;
+    for (const Picture& input : exposures(format)) {
+      const Case label("exposure ", index++);
+      check_tone(harness, tone, input);
+    }
+  }
+}
+
+int int_field(const GstStructure* message, const char* name) {
+  int value = 0;
+  CHECK(gst_structure_get_int(message, name, &value), name);
+  return value;
+}
+
+int channel_field(const GstStructure* message, const char* name, size_t channel) {
+  const GValue* array = gst_structure_get_value(message, name);
+  CHECK(array && GST_VALUE_HOLDS_ARRAY(array) && gst_value_array_get_size(array) == 3, name);
+  return g_value_get_int(gst_value_array_get_value(array, channel));
+}
+
+TEST(is_exact_in_every_format_and_size) {
+  for (const Tone& tone : {Tone{}, Tone{.linked = false}}) {
+    Harness harness(tone.element());
+    for (const char* format : kFormats) {
+      for (const Size size : kSizes) {
+        for (const Pattern pattern : kPatterns) check_tone(harness, tone, Picture(format, size, pattern));
+      }
+    }
+  }
+}
+
+TEST(defaults_are_those_documented) {
+  Harness harness("clautogamma");
+  for (const Picture& input : exposures("RGBx")) check_tone(harness, {}, input);
+  harness.end_stream();
+  CHECK(harness.messages().from_elements.empty());
+}
+
+TEST(every_mode_is_exact) {
+  for (const char* mode : {"stretch", "gamma", "both", "fixed", "srgb"}) {
+    check_exposures({.mode = mode});
+    check_exposures({.mode = mode, .linked = false});
+  }
+}
+
+TEST(every_number_is_honoured) {
+  for (const double gamma : {0.4, 1.0, 5.0}) check_exposures({.mode = "fixed", .gamma = gamma});
+  for (const double percentile : {0.0, 0.1, 20.0, 49.0}) check_exposures({.percentile = percentile});
+  for (const double margin : {0.0, 7.5, 255.0}) check_exposures({.margin = margin});
+  for (const double max_gain : {1.0, 1.3, 10.0}) check_exposures({.margin = 255, .max_gain = max_gain});
+  for (const double target : {0.18, 0.8}) check_exposures({.target = target});
+  for (const double max_gamma : {1.0, 1.2, 5.0}) check_exposures({.max_gamma = max_gamma});
+}
+
+TEST(sample_step_reads_every_nth_row_and_column) {
+  for (const int step : {2, 3, 7, 64}) {
+    const Tone tone = {.sample_step = step};
+    Harness harness(tone.element());
+    for (const char* format : kPixelLayouts) {
+      for (const Size size : {Size{3, 5}, kSmall, Size{641, 203}}) {
+        // What lies between the samples is much brighter, and must not count.
+        Picture input(format, size, scene);
+        for (Plane& plane : input.planes) {
+          plane.fill(
+              [&](int x, int y) { return x % step == 0 && y % step == 0 ? plane.at(x, y) : 255 - plane.at(x, y) / 4; });
+        }
+        check_tone(harness, tone, transformed(input, 1, 0));
+      }
+    }
+  }
+}
+
+TEST(counts_more_equal_samples_than_sixteen_bits_hold) {
+  Picture input = flat("RGBx", {1280, 720}, 40);
+  for (Plane& plane : input.planes) std::fill_n(plane.samples.begin(), 1280 * 40, 130);
+  Harness harness("clautogamma");
+  check_tone(harness, {}, input);
+}
+
+TEST(linked_keeps_greys_grey) {
+  Picture input("RGBx", kSmall, scene);
+  for (Plane& plane : input.planes) {
+    for (int x = 0; x < kSmall.width; ++x) plane.at(x, 0) = 3 * x;
+  }
+  const Picture output = filter("clautogamma", input);
+  for (int x = 0; x < kSmall.width; ++x) {
+    for (const Plane& plane : output.planes) CHECK_EQ(plane.at(x, 0), output.planes[0].at(x, 0));
+  }
+}
+
+TEST(smoothing_blends_in_the_past_curve) {
+  constexpr double kPast = 0.75;
+  Harness harness(join("clautogamma smoothing=", kPast));
+  const Picture dim("RGBx", kSmall, scene), bright = transformed(dim, -1, 255);
+  check_tone(harness, {}, dim);
+  const Picture by_old_curve = Curve({}, dim).apply(bright), by_new_curve = exact({}, bright);
+  for (int frame = 1; frame <= 20; ++frame) {
+    const Case label("frame ", frame);
+    const double past = std::pow(kPast, frame);
+    Picture blend = bright;
+    for (size_t channel = 0; channel < blend.planes.size(); ++channel) {
+      blend.planes[channel].fill([&](int x, int y) {
+        return std::lerp(by_new_curve.planes[channel].at(x, y), by_old_curve.planes[channel].at(x, y), past);
+      });
+    }
+    check_close(filter(harness, bright), blend, 1);
+  }
+}
+
+TEST(smoothing_is_forgotten_on_flush_and_new_caps) {
+  Harness harness("clautogamma smoothing=0.9");
+  const Picture dim("RGBx", kSmall, scene);
+  check_tone(harness, {}, dim);
+  harness.flush();
+  check_tone(harness, {}, transformed(dim, -1, 255));
+  check_tone(harness, {}, Picture("RGBx", {40, 30}, scene));
+}
+
+TEST(posts_a_message_for_each_frame) {
+  for (const bool linked : {true, false}) {
+    const Tone tone = {.linked = linked};
+    Pipeline pipeline("appsrc name=source ! " + tone.element() + " post-messages=true ! fakesink");
+    const std::vector<Picture> frames = exposures("BGRx");
+    feed(pipeline, frames);
+    const Messages& messages = pipeline.play();
+    messages.check_clean();
+    CHECK_EQ(messages.from_elements.size(), frames.size());
+    for (size_t index = 0; index < frames.size(); ++index) {
+      const Case label("linked=", linked, ", frame ", index);
+      const GstStructure* message = messages.from_elements[index].get();
+      const Curve curve(tone, frames[index]);
+      CHECK(gst_structure_has_name(message, "clautogamma"));
+      double exponent = 0;
+      guint64 timestamp = 0;
+      CHECK(gst_structure_get(message, "e", G_TYPE_DOUBLE, &exponent, "timestamp", G_TYPE_UINT64, &timestamp, nullptr));
+      CHECK_EQ(timestamp, index * GST_SECOND / 25);
+      CHECK(std::abs(exponent / curve.exponent - 1) < 0.005, exponent, ", not ", curve.exponent);
+      for (size_t channel = 0; channel < 3; ++channel) {
+        CHECK_EQ(channel_field(message, "channel-lo", channel), curve.ranges[channel].lo);
+        CHECK_EQ(channel_field(message, "channel-hi", channel), curve.ranges[channel].hi);
+      }
+      if (!linked) continue;
+      CHECK_EQ(int_field(message, "lo"), curve.ranges[0].lo);
+      CHECK_EQ(int_field(message, "hi"), curve.ranges[0].hi);
+    }
+  }
+}
+
+TEST(properties_change_while_playing) {
+  Harness harness("clautogamma name=tone");
+  const Picture input("RGBx", kSmall, scene);
+  Tone tone;
+  const auto change = [&](const char* property, const char* value) {
+    set_property(harness.element("tone"), property, value);
+    check_tone(harness, tone, input);
+  };
+  change("mode", "both");
+  tone.target = 0.3;
+  change("target", "0.3");
+  tone.linked = false;
+  change("linked", "false");
+  tone.mode = "fixed";
+  change("mode", "fixed");
+  tone.gamma = 0.7;
+  change("gamma", "0.7");
+  tone.mode = "stretch";
+  change("mode", "stretch");
+  harness.messages().check_clean();
+}
+
+}  // namespace
+}  // namespace gstcl::test

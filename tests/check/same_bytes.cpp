@@ -1,0 +1,37 @@
+// Pins the chain's output, so that passing on two devices proves that they give the same bytes.
+// The sums say nothing about being right: after a change to the arithmetic that the other suites accept, update them.
+#include "tests/check/support/filtering.h"
+
+namespace gstcl::test {
+namespace {
+
+struct Pinned {
+  const char *input, *demosaic, *tone, *lens, *blur, *output, *sha256;
+};
+
+constexpr Pinned kPinned[] = {
+    {"rggb", "method=bilinear", "", "distortion=<0.2,0.05,0.004,-0.003>", "ksize=5 sigma=1.5", "RGBx", "SUM0"},
+    {"bggr12le", "method=malvar", "linked=false smoothing=0.5", "model=fisheye distortion=<-0.04,0.01,0,0>",
+     "sigma=3 sharpen=0.5", "RGBx", "SUM1"},
+    {"rggb", "method=bilinear", "mode=srgb", "distortion=<-0.28,0.09,0,0>", "ksize=5 sigma=1.5", "GRAY8", "SUM2"},
+};
+
+TEST(the_chain_gives_the_pinned_bytes) {
+  std::string changed;
+  for (const Pinned& pinned : kPinned) {
+    Harness harness(join("clbayer2rgb ", pinned.demosaic, " ! clautogamma ", pinned.tone,
+                         " ! clremap camera-matrix=<500,0,322,0,505,99,0,0,1> ", pinned.lens, " ! clgaussian ",
+                         pinned.blur, " ! ", only_format(pinned.output)));
+    Bytes output;
+    for (const Pattern pattern : kPatterns) {
+      const Bytes frame = bytes_of(pack(filter(harness, Mosaic(pinned.input, {641, 203}, pattern)), {}).get());
+      output.insert(output.end(), frame.begin(), frame.end());
+    }
+    const Owned<gchar> sum(g_compute_checksum_for_data(G_CHECKSUM_SHA256, output.data(), output.size()));
+    if (std::string(sum.get()) != pinned.sha256) changed += join(pinned.sha256, " is now ", sum.get(), "; ");
+  }
+  CHECK(changed.empty(), changed);
+}
+
+}  // namespace
+}  // namespace gstcl::test

@@ -1,0 +1,30 @@
+// The border modes, for the references.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+namespace gstcl::test {
+
+enum class Border { constant, replicate, reflect, reflect_101, wrap };
+
+// Which of `count` samples stands at `index`; none where the constant does.
+inline std::optional<int> border_index(Border border, int index, int count) {
+  if (index >= 0 && index < count) return index;
+  const auto modulo = [index](int period) { return (index % period + period) % period; };
+  switch (border) {
+    case Border::replicate:
+      return std::clamp(index, 0, count - 1);
+    case Border::reflect:
+      return std::min(modulo(2 * count), 2 * count - 1 - modulo(2 * count));
+    case Border::reflect_101:
+      return count == 1 ? 0 : std::min(modulo(2 * count - 2), 2 * count - 2 - modulo(2 * count - 2));
+    case Border::wrap:
+      return modulo(count);
+    case Border::constant:
+      break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace gstcl::test
