@@ -1,0 +1,27 @@
+benchmark_deps = [
+  gst_deps,
+  opencl_dep,
+  calib3d_dep,
+  meson.get_compiler('cpp').find_library('opencv_imgproc'),
+  dependency('dl'),
+  dependency('threads'),
+]
+
+benchmark_sources = files(
+  'bench.cpp', 'checker.cpp', 'device.cpp', 'feed.cpp', 'first_frame.cpp', 'footage.cpp', 'main.cpp', 'npp_api.cpp',
+  'npp_peer.cpp', 'opencv_peer.cpp', 'options.cpp', 'process.cpp', 'spy.cpp', 'table.cpp', 'tone_curve.cpp', 'work.cpp',
+)
+foreach section : [
+  'ceilings', 'first_call', 'gst_launch', 'host_time', 'host_to_host', 'kernels', 'live', 'memory', 'resident', 'start',
+]
+  benchmark_sources += files('sections' / section + '.cpp')
+endforeach
+foreach shared : ['command_line', 'picture', 'pipeline', 'scene', 'stream']
+  benchmark_sources += files('../../examples/support' / shared + '.cpp')
+endforeach
+
+executable('gst-cl-benchmark', benchmark_sources,
+  dependencies: benchmark_deps,
+  include_directories: root_include,
+  link_args: '-Wl,--export-dynamic-symbol=cl*',  # so that the plugin binds to the functions in spy.cpp
+)

@@ -1,0 +1,52 @@
+// What all sections share.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "tests/benchmarks/checker.h"
+#include "tests/benchmarks/device.h"
+#include "tests/benchmarks/feed.h"
+#include "tests/benchmarks/footage.h"
+#include "tests/benchmarks/npp_peer.h"
+#include "tests/benchmarks/opencv_peer.h"
+#include "tests/benchmarks/options.h"
+#include "tests/benchmarks/table.h"
+
+namespace gstcl {
+
+class Bench {
+ public:
+  explicit Bench(Options chosen);
+
+  Footage& footage(cv::Size size);
+  Feed feed(const Work& work, cv::Size size, Origin origin, Ending ending);
+  // Steady wall time per frame, through the pipeline to EOS.
+  static double pipeline_ms(Feed& feed, double seconds);
+  // A table cell for the last frame that `feed` ran.
+  std::string check(const Work& work, const Feed& feed);
+  double share_of_copy_rate(double bytes, double ms);
+
+  // Empty with --no-peers, and where the peer cannot run.
+  Figure opencv(const Work& work, cv::Size size, OpenCvPath path);
+  struct CheckedFigure {
+    Figure ms;
+    std::string error = "-";
+  };
+  CheckedFigure npp(decltype(npp_resident) measure, const Work& work, cv::Size size, double duration);
+
+  const Options options;
+  const std::string device_name;
+  const cl::Device device;
+  const bool on_cpu;
+  const double seconds;  // for one figure
+  Ceilings ceilings;
+  Checker checker;
+
+ private:
+  std::vector<cv::Mat> photographs_;
+  std::map<std::string, Footage> footage_;
+  std::optional<npp::Api> npp_;
+};
+
+}  // namespace gstcl

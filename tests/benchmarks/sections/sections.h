@@ -1,0 +1,19 @@
+// Each section measures one thing and prints its table. main.cpp lists them.
+#pragma once
+
+#include "tests/benchmarks/bench.h"
+
+namespace gstcl::section {
+
+void ceilings(Bench& bench);
+void resident(Bench& bench);
+void kernels(Bench& bench);
+void host_to_host(Bench& bench);
+void gst_launch(Bench& bench);
+void live(Bench& bench);
+void host_time(Bench& bench);
+void start(Bench& bench);
+void first_call(Bench& bench);
+void memory(Bench& bench);
+
+}  // namespace gstcl::section

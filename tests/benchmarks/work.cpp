@@ -1,0 +1,79 @@
+#include "tests/benchmarks/work.h"
+
+#include <algorithm>
+#include <iomanip>
+
+#include "examples/support/picture.h"
+#include "gst/base/error.h"
+
+namespace gstcl {
+namespace {
+
+std::string element(Step step, const std::string& calibration) {
+  switch (step) {
+    case Step::kBilinear:
+      return "clbayer2rgb method=bilinear";
+    case Step::kMalvar:
+      return "clbayer2rgb method=malvar";
+    case Step::kAutoGamma:
+      return "clautogamma";
+    case Step::kRemap:
+      return join("clremap calibration=", std::quoted(calibration));
+    case Step::kGaussian:
+      return join("clgaussian ksize=", kGaussianSize, " sigma=", kGaussianSigma);
+  }
+  throw std::logic_error("A step has no element");
+}
+
+}  // namespace
+
+std::string Work::elements(const std::string& calibration) const {
+  std::string line;
+  for (const Step step : steps) line += element(step, calibration) + " ! ";
+  return line + caps_text(output());
+}
+
+int Work::least_bytes_per_pixel() const {
+  // A curve needs the whole frame's histogram before its first pixel, so the input is read twice.
+  return (has(Step::kAutoGamma) ? 2 : 1) * bytes_per_pixel(input) + bytes_per_pixel(output());
+}
+
+bool Work::has(Step step) const { return std::find(steps.begin(), steps.end(), step) != steps.end(); }
+
+Work Work::for_peers() const {
+  Work work = *this;
+  std::replace(work.steps.begin(), work.steps.end(), Step::kMalvar, Step::kBilinear);
+  return work;
+}
+
+const char* caps_text(Format format) {
+  if (format == Format::kBayer) return kBayerCaps;
+  return format == Format::kRgbx ? kRgbxCaps : kGreyCaps;
+}
+
+int bytes_per_pixel(Format format) { return format == Format::kRgbx ? 4 : 1; }
+
+Work camera_chain(Step demosaic) {
+  return {demosaic == Step::kMalvar ? "chain, malvar" : "chain, bilinear",
+          Format::kBayer,
+          {demosaic, Step::kAutoGamma, Step::kRemap, Step::kGaussian}};
+}
+
+Work grey_blur() { return {"clgaussian, GRAY8", Format::kGrey, {Step::kGaussian}}; }
+
+std::vector<Work> all_work(const std::string& name_part) {
+  std::vector<Work> all = {
+      camera_chain(Step::kBilinear),
+      camera_chain(Step::kMalvar),
+      {"clbayer2rgb, bilinear", Format::kBayer, {Step::kBilinear}},
+      {"clbayer2rgb, malvar", Format::kBayer, {Step::kMalvar}},
+      {"clautogamma", Format::kRgbx, {Step::kAutoGamma}},
+      {"clremap", Format::kRgbx, {Step::kRemap}},
+      {"clgaussian", Format::kRgbx, {Step::kGaussian}},
+  };
+  std::erase_if(all, [&](const Work& work) { return work.name.find(name_part) == std::string::npos; });
+  if (all.empty()) throw std::runtime_error(join("No work has '", name_part, "' in its name"));
+  return all;
+}
+
+}  // namespace gstcl
