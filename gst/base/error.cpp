@@ -11,10 +11,10 @@ void post(GstElement* element, GstMessageType type, const std::exception& fault)
   const auto as_utf8 = [](std::string_view text) {
     return g_utf8_make_valid(text.data(), static_cast<gssize>(text.size()));
   };
-  gst_element_message_full(
-      element, type, error ? error->domain : GST_LIBRARY_ERROR, error ? error->code : GST_LIBRARY_ERROR_FAILED,
-      as_utf8(message.substr(0, line_end)),
-      line_end == std::string_view::npos ? nullptr : as_utf8(message.substr(line_end + 1)), __FILE__, G_STRFUNC, __LINE__);
+  gst_element_message_full(element, type, error ? error->domain : GST_LIBRARY_ERROR,
+                           error ? error->code : GST_LIBRARY_ERROR_FAILED, as_utf8(message.substr(0, line_end)),
+                           line_end == std::string_view::npos ? nullptr : as_utf8(message.substr(line_end + 1)),
+                           __FILE__, G_STRFUNC, __LINE__);
 }
 
 }  // namespace gstcl

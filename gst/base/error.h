@@ -35,6 +35,12 @@ class Error : public std::runtime_error {
 // Posts `fault` as GST_MESSAGE_ERROR or GST_MESSAGE_WARNING.
 void post(GstElement* element, GstMessageType type, const std::exception& fault);
 
+// What a chain function returns once it has posted an error. A source answers GST_FLOW_ERROR with a second error that
+// names no cause, and both that and GST_FLOW_EOS by ending the stream. Outside a bin the caller needs the code.
+inline GstFlowReturn flow_after_error(GstElement* element) {
+  return GST_OBJECT_PARENT(element) ? GST_FLOW_EOS : GST_FLOW_ERROR;
+}
+
 // Runs the body of a GObject callback, which no exception may leave. Returns `failure` after posting the error.
 template <class Result, class Body>
 Result guarded(gpointer element, Result failure, const Body& body) {

@@ -22,6 +22,7 @@ void install_properties(GObjectClass* klass, const std::vector<Property>& table)
 
 namespace property {
 
+constexpr auto kReadOnly = static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
 constexpr auto kWhenStopped =
     static_cast<GParamFlags>(G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY);
 constexpr auto kAnyTime =
@@ -56,6 +57,13 @@ Property number(const char* name, const char* blurb, guint64 Settings::*member, 
                 GParamFlags flags = kControllable) {
   return bind(g_param_spec_uint64(name, name, blurb, min, max, Settings{}.*member, flags), member, g_value_get_uint64,
               g_value_set_uint64);
+}
+
+// Written 0xAARRGGBB.
+template <class Settings>
+Property colour(const char* name, const char* blurb, guint Settings::*member) {
+  return bind(g_param_spec_uint(name, name, blurb, 0, G_MAXUINT, Settings{}.*member, kControllable), member,
+              g_value_get_uint, g_value_set_uint);
 }
 
 template <class Settings>

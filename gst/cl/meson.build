@@ -1,0 +1,16 @@
+cl_dep = declare_dependency(
+  link_with: static_library('gstcl',
+    'block.cpp',
+    'context.cpp',
+    'devices.cpp',
+    'disk_cache.cpp',
+    'memory.cpp',
+    'opencl.cpp',
+    'pool.cpp',
+    'programs.cpp',
+    'sharing.cpp',
+    dependencies: [base_dep, opencl_dep],
+    gnu_symbol_visibility: 'hidden',
+  ),
+  dependencies: [base_dep, opencl_dep],
+)

@@ -4,6 +4,10 @@
 
 namespace gstcl {
 
+struct ElementInfo;
+
+extern const ElementInfo kAutoGamma, kBayerToRgb, kGaussian, kRemap;
+
 GType bayer_parse_type();
 
 }  // namespace gstcl

@@ -1,0 +1,18 @@
+filter_dep = declare_dependency(
+  link_with: static_library('filter',
+    'caps.cpp',
+    'code.cpp',
+    'filter.cpp',
+    'frames.cpp',
+    'gobject.cpp',
+    'ledger.cpp',
+    'neighbours.cpp',
+    'runner.cpp',
+    'staging.cpp',
+    'stream.cpp',
+    'work.cpp',
+    dependencies: [cl_dep, raw_dep],
+    gnu_symbol_visibility: 'hidden',
+  ),
+  dependencies: [cl_dep, raw_dep],
+)

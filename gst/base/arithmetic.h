@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cmath>
+
+namespace gstcl {
+
+template <class T>
+constexpr T divide_up(T value, T divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <class T>
+constexpr T round_up(T value, T multiple) {
+  return divide_up(value, multiple) * multiple;
+}
+
+// `value` with `bits` binary places.
+inline int fixed_point(double value, int bits) { return static_cast<int>(std::lround(std::ldexp(value, bits))); }
+
+}  // namespace gstcl

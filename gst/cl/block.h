@@ -1,0 +1,114 @@
+// Device memory beneath GstMemory: blocks that know who last used them, and pools that recycle them.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <span>
+
+#include "gst/cl/context.h"
+
+namespace gstcl {
+
+// The completion of one command.
+struct Fence {
+  cl::Event event;
+  cl_command_queue queue = nullptr;
+};
+
+// The commands that a new command on `queue` must wait for.
+class WaitList {
+ public:
+  explicit WaitList(const cl::CommandQueue& queue) : queue_(queue()) {}
+
+  void add(const Fence& fence);
+  [[nodiscard]] const std::vector<cl::Event>* events() const { return &events_; }
+
+ private:
+  cl_command_queue queue_;
+  std::vector<cl::Event> events_;
+};
+
+// One device buffer and its view on the host: a pinned copy on a discrete device, a mapping on unified memory.
+// Thread-safe, but whoever writes must be its only user meanwhile.
+class Block {
+ public:
+  Block(ContextRef context, size_t size, const void* contents = nullptr);
+  ~Block();
+  Block(const Block&) = delete;
+  Block& operator=(const Block&) = delete;
+
+  template <class T>
+  static std::shared_ptr<Block> holding(const ContextRef& context, const std::vector<T>& contents) {
+    return std::make_shared<Block>(context, contents.size() * sizeof(T), contents.data());
+  }
+
+  [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] const ContextRef& context() const { return context_; }
+
+  // Around a kernel launch: before_* adds what the launch must wait for.
+  cl_mem before_read(WaitList& waits);
+  cl_mem before_write(WaitList& waits);
+  void after_read(const Fence& launch);
+  void after_write(const Fence& launch);
+
+  // Neither waits, and neither does anything if that side is up to date.
+  void start_upload();
+  void start_download();
+
+  // Waits for this block's own commands alone. The pointer holds until the next write.
+  const uint8_t* read_on_host();
+  uint8_t* begin_host_write();
+  void end_host_write();
+
+  // Makes the contents undefined, so that the next write transfers nothing. Returns whether the host had read them.
+  bool discard();
+
+ private:
+  void upload_locked();
+  void download_locked();
+  void map_locked(const cl::CommandQueue& queue, cl_map_flags flags, const WaitList& waits);
+  void unmap_locked();
+  void pin_locked();
+  void wait_for_users_locked(WaitList& waits) const;
+  uint8_t* wait_for_host_view(std::unique_lock<std::mutex>& lock);
+
+  const ContextRef context_;
+  const size_t size_;
+  cl::Buffer buffer_;
+
+  std::mutex mutex_;  // guards all below
+  cl::Buffer pinned_;
+  uint8_t* host_ = nullptr;
+  bool host_is_stale_ = false, device_is_stale_ = false, was_read_on_host_ = false;
+  Fence writer_;
+  std::vector<Fence> readers_;  // the newest on each queue
+  cl::Event transfer_;          // the last command that used host_
+};
+
+using BlockRef = std::shared_ptr<Block>;
+
+// Recycles blocks of one size: a block returns when its last reference goes. Thread-safe.
+class BlockPool : public std::enable_shared_from_this<BlockPool> {
+ public:
+  enum class Writer { host, device };
+
+  BlockPool(ContextRef context, size_t block_size) : context_(std::move(context)), block_size_(block_size) {}
+
+  // The contents are undefined.
+  BlockRef acquire(Writer writer);
+
+  [[nodiscard]] size_t block_size() const { return block_size_; }
+  [[nodiscard]] const ContextRef& context() const { return context_; }
+
+  // Whether the host read the latest frame, and so will probably read the next.
+  std::atomic<bool> is_read_on_host = false;
+
+ private:
+  const ContextRef context_;
+  const size_t block_size_;
+  std::mutex mutex_;
+  std::deque<std::unique_ptr<Block>> free_;  // mutex_; the oldest first
+};
+
+}  // namespace gstcl

@@ -1,0 +1,30 @@
+// Finding the OpenCL device that a user means. Thread-safe.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gst/cl/opencl.h"
+
+namespace gstcl {
+
+struct DeviceInfo {
+  explicit DeviceInfo(cl::Device device);
+
+  cl::Device handle;
+  std::string name;
+  std::string platform;
+  bool is_gpu;
+  bool is_cpu;
+  bool shares_host_memory;
+  int compute_units;
+  int max_group_size;
+  size_t max_allocation;
+};
+
+std::vector<DeviceInfo> list_devices();
+
+// `wanted` is empty (the best GPU, else any device), "gpu", "cpu", an index, or part of a name.
+DeviceInfo select_device(const std::string& wanted);
+
+}  // namespace gstcl

@@ -1,0 +1,200 @@
+#include "gst/cl/memory.h"
+
+#include <cstring>
+
+#include "gst/base/log.h"
+#include "gst/base/owned.h"
+
+namespace gstcl {
+namespace {
+
+struct Memory {
+  GstMemory parent;
+  Contents* contents;  // owned, unless this is a share of another memory
+  std::shared_ptr<BlockPool> pool;
+};
+
+struct AllocatorState {
+  ContextRef context;
+  std::mutex mutex;
+  std::shared_ptr<BlockPool> pool;  // mutex; for the size last asked for
+};
+
+struct GstCLAllocator {
+  GstAllocator parent;
+  AllocatorState* state;
+};
+
+struct GstCLAllocatorClass {
+  GstAllocatorClass parent;
+};
+
+G_DEFINE_TYPE(GstCLAllocator, gst_cl_allocator, GST_TYPE_ALLOCATOR)
+
+Memory* ours(GstMemory* memory) { return reinterpret_cast<Memory*>(memory); }
+
+GstMemory* new_memory(GstAllocator* allocator, const std::shared_ptr<BlockPool>& pool, GstMemoryFlags flags,
+                      gsize align, gsize offset, gsize size) {
+  auto* memory = new Memory{{}, new Contents(pool), pool};
+  gst_memory_init(&memory->parent, flags, allocator, nullptr, pool->block_size(), align, offset, size);
+  return &memory->parent;
+}
+
+// A map has no element to post an error for; its caller does that.
+template <class Body>
+auto logging_faults(const Body& body) {
+  try {
+    return explained(body);
+  } catch (const std::exception& fault) {
+    GST_ERROR("%s", fault.what());
+    return decltype(body())();
+  }
+}
+
+GstMemory* allocate(GstAllocator* allocator, gsize size, GstAllocationParams* params) {
+  AllocatorState& state = *reinterpret_cast<GstCLAllocator*>(allocator)->state;
+  const gsize block_size = std::max<gsize>(params->prefix + size + params->padding, 1);
+  const std::lock_guard lock(state.mutex);
+  if (!state.pool || state.pool->block_size() != block_size) {
+    state.pool = std::make_shared<BlockPool>(state.context, block_size);
+  }
+  const auto flags =
+      static_cast<GstMemoryFlags>(params->flags & ~(GST_MEMORY_FLAG_ZERO_PREFIXED | GST_MEMORY_FLAG_ZERO_PADDED));
+  return new_memory(allocator, state.pool, flags, params->align, params->prefix, size);
+}
+
+void free_memory(GstAllocator*, GstMemory* memory) {
+  if (!memory->parent) delete ours(memory)->contents;
+  delete ours(memory);
+}
+
+gpointer map_memory(GstMemory* memory, GstMapInfo* info, gsize) {
+  // Other plugins ask for their own kind of device pointer with the high flags.
+  if (info->flags >= GST_MAP_FLAG_LAST << 1) return nullptr;
+  return logging_faults([&] { return ours(memory)->contents->map(info->flags & GST_MAP_WRITE); });
+}
+
+void unmap_memory(GstMemory* memory, GstMapInfo* info) {
+  logging_faults([&] { ours(memory)->contents->unmap(info->flags & GST_MAP_WRITE); });
+}
+
+gsize size_from(const GstMemory* memory, gssize offset, gssize size) { return size < 0 ? memory->size - offset : size; }
+
+GstMemory* copy_memory(GstMemory* memory, gssize offset, gssize size) {
+  return logging_faults([&] {
+    Owned<GstMemory> copy(new_memory(memory->allocator, ours(memory)->pool, {}, memory->align, memory->offset + offset,
+                                     size_from(memory, offset, size)));
+    ours(copy.get())->contents->copy_from(*ours(memory)->contents);
+    return copy.release();
+  });
+}
+
+GstMemory* share_memory(GstMemory* memory, gssize offset, gssize size) {
+  GstMemory* parent = memory->parent ? memory->parent : memory;
+  auto* share = new Memory{{}, ours(parent)->contents, ours(parent)->pool};
+  gst_memory_init(&share->parent, GST_MEMORY_FLAG_READONLY, memory->allocator, parent, memory->maxsize, memory->align,
+                  memory->offset + offset, size_from(memory, offset, size));
+  return &share->parent;
+}
+
+void gst_cl_allocator_class_init(GstCLAllocatorClass* klass) {
+  klass->parent.alloc = allocate;
+  klass->parent.free = free_memory;
+  G_OBJECT_CLASS(klass)->finalize = [](GObject* object) {
+    delete reinterpret_cast<GstCLAllocator*>(object)->state;
+    G_OBJECT_CLASS(gst_cl_allocator_parent_class)->finalize(object);
+  };
+}
+
+void gst_cl_allocator_init(GstCLAllocator* self) {
+  self->state = new AllocatorState;
+  self->parent.mem_type = "CLMemory";
+  self->parent.mem_map_full = map_memory;
+  self->parent.mem_unmap_full = unmap_memory;
+  self->parent.mem_copy = copy_memory;
+  self->parent.mem_share = share_memory;
+}
+
+}  // namespace
+
+GstAllocator* new_allocator(const ContextRef& context) {
+  auto* allocator = static_cast<GstCLAllocator*>(g_object_new(gst_cl_allocator_get_type(), nullptr));
+  allocator->state->context = context;
+  return GST_ALLOCATOR(gst_object_ref_sink(allocator));
+}
+
+Contents* Contents::of(GstMemory* memory) {
+  return memory->allocator && memory->allocator->mem_map_full == map_memory ? ours(memory)->contents : nullptr;
+}
+
+void Contents::defer(std::shared_ptr<const Pending> pending) {
+  const std::lock_guard lock(mutex_);
+  pending_ = std::move(pending);
+  block_.reset();
+}
+
+std::shared_ptr<const Pending> Contents::pending() {
+  const std::lock_guard lock(mutex_);
+  return pending_;
+}
+
+BlockRef Contents::block() {
+  const std::lock_guard lock(mutex_);
+  if (write_maps_ > 0) return nullptr;
+  materialise_locked();
+  return block_;
+}
+
+void Contents::deliver() {
+  const BlockRef ready = block();
+  if (ready && pool_->is_read_on_host) ready->start_download();
+}
+
+uint8_t* Contents::map(bool for_writing) {
+  std::unique_lock lock(mutex_);
+  if (write_maps_ > 0) {
+    write_maps_ += for_writing;
+    return writable_;
+  }
+  if (pending_ || block_) pool_->is_read_on_host = true;
+  materialise_locked();
+  if (!for_writing) {
+    const BlockRef block = block_;
+    lock.unlock();
+    return const_cast<uint8_t*>(block->read_on_host());
+  }
+  if (block_.use_count() > 1) block_ = host_copy_of(block_->read_on_host());
+  writable_ = block_->begin_host_write();
+  write_maps_ = 1;
+  return writable_;
+}
+
+void Contents::unmap(bool was_for_writing) {
+  const std::lock_guard lock(mutex_);
+  if (was_for_writing && --write_maps_ == 0) block_->end_host_write();
+}
+
+void Contents::copy_from(Contents& other) {
+  const std::scoped_lock lock(mutex_, other.mutex_);
+  other.materialise_locked();
+  block_ = other.write_maps_ > 0 ? host_copy_of(other.writable_) : other.block_;
+}
+
+void Contents::clear() { defer(nullptr); }
+
+void Contents::materialise_locked() {
+  if (block_) return;
+  BlockRef block = pool_->acquire(pending_ ? BlockPool::Writer::device : BlockPool::Writer::host);
+  if (pending_) pending_->evaluate(block);
+  pending_.reset();
+  block_ = std::move(block);
+}
+
+BlockRef Contents::host_copy_of(const uint8_t* bytes) {
+  BlockRef copy = pool_->acquire(BlockPool::Writer::host);
+  std::memcpy(copy->begin_host_write(), bytes, copy->size());
+  copy->end_host_write();
+  return copy;
+}
+
+}  // namespace gstcl

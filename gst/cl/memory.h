@@ -1,0 +1,58 @@
+// GstMemory whose bytes live in a Block, or do not exist yet.
+#pragma once
+
+#include <gst/gst.h>
+
+#include "gst/cl/block.h"
+
+namespace gstcl {
+
+constexpr const char* kMemoryFeature = "memory:CLMemory";
+
+// Work that makes a memory's bytes when somebody needs them.
+class Pending {
+ public:
+  virtual ~Pending() = default;
+  virtual void evaluate(const BlockRef& target) const = 0;
+};
+
+// What one of our GstMemory holds. A block that others refer to is copied before the host writes to it. Thread-safe.
+class Contents {
+ public:
+  // Null for any other kind of memory.
+  static Contents* of(GstMemory* memory);
+
+  explicit Contents(std::shared_ptr<BlockPool> pool) : pool_(std::move(pool)) {}
+
+  [[nodiscard]] const ContextRef& context() const { return pool_->context(); }
+
+  void defer(std::shared_ptr<const Pending> pending);
+  // Null once evaluated.
+  std::shared_ptr<const Pending> pending();
+  // Evaluates pending work. Null while the memory is mapped for writing, as a decoder keeps its reference frames.
+  BlockRef block();
+  // Evaluates pending work, and starts the download if the host read the frame before.
+  void deliver();
+
+  uint8_t* map(bool for_writing);
+  void unmap(bool was_for_writing);
+  // Takes on the bytes of `other`, without a transfer where it can.
+  void copy_from(Contents& other);
+  void clear();
+
+ private:
+  void materialise_locked();
+  BlockRef host_copy_of(const uint8_t* bytes);
+
+  const std::shared_ptr<BlockPool> pool_;
+  std::mutex mutex_;  // guards all below
+  std::shared_ptr<const Pending> pending_;
+  BlockRef block_;
+  uint8_t* writable_ = nullptr;
+  int write_maps_ = 0;
+};
+
+// Returns a new reference. Memories of equal size recycle each other's blocks.
+GstAllocator* new_allocator(const ContextRef& context);
+
+}  // namespace gstcl

@@ -1,0 +1,26 @@
+// Khronos' C++ bindings, held to OpenCL 1.1, and their errors in words.
+#pragma once
+
+#include <CL/opencl.hpp>
+
+#include "gst/base/error.h"
+
+namespace gstcl {
+
+Error describe(const cl::Error& error);
+
+inline void check(cl_int status, const char* call) {
+  if (status != CL_SUCCESS) throw cl::Error(status, call);
+}
+
+// Runs `body`, and rethrows a cl::Error, which names only the call, as an Error that names the cause too.
+template <class Body>
+auto explained(const Body& body) {
+  try {
+    return body();
+  } catch (const cl::Error& error) {
+    throw describe(error);
+  }
+}
+
+}  // namespace gstcl

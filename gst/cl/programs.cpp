@@ -1,0 +1,141 @@
+#include "gst/cl/programs.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "gst/base/log.h"
+
+namespace gstcl {
+namespace {
+
+constexpr int kSmallestGroup = 16;
+// More work items than any launch has across or down.
+constexpr size_t kWidestLaunch = 36 << 10;
+
+bool has_failed(const ProgramBuild& build) {
+  if (build.saved.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+  try {
+    build.program.get();
+    return false;
+  } catch (const std::exception&) {
+    return true;
+  }
+}
+
+}  // namespace
+
+cl::Kernel Program::create_kernel(const std::string& name) const {
+  cl::Kernel kernel(handle, name.c_str());
+  const std::lock_guard lock(mutex_);
+  if (ready_kernels_.contains(name)) return kernel;
+  // Some drivers make the machine code only at the first launch. That launch is the widest because PoCL 3 loads the
+  // code anew for each wider one, and aborts if two such loads are in use at once.
+  const cl::CommandQueue queue(handle.getInfo<CL_PROGRAM_CONTEXT>(), handle.getInfo<CL_PROGRAM_DEVICES>().at(0));
+  set_idle_arguments_(kernel);
+  cl::Event done;
+  queue.enqueueNDRangeKernel(kernel, cl::NullRange, {kWidestLaunch, 1}, cl::NDRange(group_size, 1), nullptr, &done);
+  done.wait();
+  ready_kernels_.insert(name);
+  return kernel;
+}
+
+Programs::Programs(cl::Context context, DeviceInfo device) : context_(std::move(context)), device_(std::move(device)) {}
+
+ProgramBuild Programs::request(const ProgramSource& source) {
+  const std::lock_guard lock(mutex_);
+  ProgramBuild& build = builds_[join(source.group_size, source.text)];
+  if (!build.saved.valid() || has_failed(build)) {
+    auto result = std::make_shared<std::promise<ProgramRef>>();
+    build.program = result->get_future();
+    build.saved = std::async(std::launch::async, [this, source, result] { build_and_save(source, *result); });
+    ++building_;
+  }
+  return build;
+}
+
+void Programs::build_and_save(const ProgramSource& source, std::promise<ProgramRef>& result) {
+  int group_size = std::min(source.group_size, static_cast<int>(std::bit_floor<unsigned>(device_.max_group_size)));
+  cl::Program handle;
+  bool is_new = false;
+  try {
+    // A kernel's own limit on the group size is known only once it is built.
+    for (;; group_size /= 2) {
+      handle = load(source, group_size);
+      is_new = !handle();
+      if (is_new) handle = compile(source, group_size);
+      if (!is_new || group_size <= kSmallestGroup || fits(handle, group_size)) break;
+    }
+    const auto program = std::make_shared<const Program>(handle, group_size, source.set_idle_arguments);
+    for (const std::string& name : source.first_kernels) program->create_kernel(name);
+    result.set_value(program);
+  } catch (const std::exception&) {
+    is_new = false;
+    result.set_exception(std::current_exception());
+  }
+
+  std::unique_lock lock(mutex_);
+  --building_;
+  build_ended_.notify_all();
+  if (!is_new) return;
+  // PoCL compiles again to hand over a binary, under the lock that the builds a stream is waiting for need.
+  build_ended_.wait(lock, [this] { return building_ == 0; });
+  lock.unlock();
+  try {
+    if (!disk_.prepare_to_store()) return;
+    disk_.store(cache_key(source, group_size), handle.getInfo<CL_PROGRAM_BINARIES>().at(0));
+  } catch (const std::exception& fault) {
+    GST_WARNING("program not cached: %s", fault.what());
+  }
+}
+
+std::string Programs::build_options(int group_size) const {
+  // PoCL 3 aborts if it hands over the binary of a running kernel that declares its group size.
+  return join("-cl-std=CL1.1 -w -DGROUP=", group_size, " -DDECLARES_GROUP=", !device_.is_cpu);
+}
+
+std::string Programs::cache_key(const ProgramSource& source, int group_size) const {
+  const cl::Platform platform(device_.handle.getInfo<CL_DEVICE_PLATFORM>());
+  return join(device_.platform, '\n', platform.getInfo<CL_PLATFORM_VERSION>(), '\n', device_.name, '\n',
+              device_.handle.getInfo<CL_DEVICE_VERSION>(), '\n', device_.handle.getInfo<CL_DRIVER_VERSION>(), '\n',
+              build_options(group_size), '\n', source.text);
+}
+
+cl::Program Programs::load(const ProgramSource& source, int group_size) const {
+  const DiskCache::Binary binary = disk_.load(cache_key(source, group_size));
+  if (binary.empty()) return {};
+  try {
+    cl::Program program(context_, {device_.handle}, {binary});
+    program.build(build_options(group_size).c_str());
+    GST_INFO("loaded %s from the cache", source.first_kernels.front().c_str());
+    return program;
+  } catch (const cl::Error& error) {
+    GST_WARNING("the driver refused a cached program: %s", describe(error).what());
+    return {};
+  }
+}
+
+cl::Program Programs::compile(const ProgramSource& source, int group_size) const {
+  cl::Program program(context_, source.text);
+  try {
+    program.build(build_options(group_size).c_str());
+  } catch (const cl::BuildError& error) {
+    const auto logs = error.getBuildLog();
+    throw Error(GST_LIBRARY_ERROR_FAILED,
+                join("The kernel \"", source.first_kernels.front(), "\" does not build on ", device_.name,
+                     ": clBuildProgram returned ", error.err(), '\n', logs.empty() ? "" : logs.front().second));
+  }
+  GST_INFO("compiled %s", source.first_kernels.front().c_str());
+  return program;
+}
+
+bool Programs::fits(cl::Program& program, int group_size) const {
+  std::vector<cl::Kernel> kernels;
+  program.createKernels(&kernels);
+  return std::all_of(kernels.begin(), kernels.end(), [&](const cl::Kernel& kernel) {
+    return kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.handle) >= static_cast<size_t>(group_size) &&
+           kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_.handle) <=
+               device_.handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+  });
+}
+
+}  // namespace gstcl

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <condition_variable>
+#include <future>
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "gst/cl/devices.h"
+#include "gst/cl/disk_cache.h"
+
+namespace gstcl {
+
+struct ProgramSource {
+  std::string text;
+  // The work-group size wanted. The program sees the size that it really gets as GROUP.
+  int group_size;
+  // Made ready along with the build.
+  std::vector<std::string> first_kernels;
+  // Arguments with which any of its kernels does nothing.
+  void (*set_idle_arguments)(cl::Kernel&);
+};
+
+// Thread-safe.
+class Program {
+ public:
+  Program(cl::Program handle, int group_size, void (*set_idle_arguments)(cl::Kernel&))
+      : handle(std::move(handle)), group_size(group_size), set_idle_arguments_(set_idle_arguments) {}
+
+  // A kernel object for one user, with its machine code ready.
+  cl::Kernel create_kernel(const std::string& name) const;
+
+  const cl::Program handle;
+  const int group_size;
+
+ private:
+  void (*const set_idle_arguments_)(cl::Kernel&);
+  mutable std::mutex mutex_;
+  mutable std::set<std::string> ready_kernels_;  // mutex_
+};
+
+using ProgramRef = std::shared_ptr<const Program>;
+
+struct ProgramBuild {
+  std::shared_future<ProgramRef> program;
+  // Ready once nothing more happens in the background. A process that exits sooner crashes some compilers.
+  std::shared_future<void> saved;
+};
+
+// The programs of one OpenCL context, each built once, on a thread of its own, from the disk cache if it can be.
+// Thread-safe.
+class Programs {
+ public:
+  Programs(cl::Context context, DeviceInfo device);
+
+  // Returns at once.
+  ProgramBuild request(const ProgramSource& source);
+
+ private:
+  void build_and_save(const ProgramSource& source, std::promise<ProgramRef>& result);
+  [[nodiscard]] std::string build_options(int group_size) const;
+  [[nodiscard]] std::string cache_key(const ProgramSource& source, int group_size) const;
+  [[nodiscard]] cl::Program load(const ProgramSource& source, int group_size) const;
+  [[nodiscard]] cl::Program compile(const ProgramSource& source, int group_size) const;
+  [[nodiscard]] bool fits(cl::Program& program, int group_size) const;
+
+  const cl::Context context_;
+  const DeviceInfo device_;
+  const DiskCache disk_;
+
+  std::mutex mutex_;
+  std::condition_variable build_ended_;
+  int building_ = 0;  // mutex_
+  // Last, so that its destructor waits for the threads while the rest still stands.
+  std::map<std::string, ProgramBuild> builds_;  // mutex_
+};
+
+}  // namespace gstcl

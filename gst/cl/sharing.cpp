@@ -1,0 +1,91 @@
+#include "gst/cl/sharing.h"
+
+#include "gst/base/boxed.h"
+#include "gst/base/log.h"
+#include "gst/base/owned.h"
+
+namespace gstcl {
+namespace {
+
+constexpr const char* kContextType = "gst.cl.context";
+
+const Boxed<Context>& boxed_context() {
+  static const Boxed<Context> boxed("GstCLSharedContext");
+  return boxed;
+}
+
+Owned<GstContext> wrap(const ContextRef& context) {
+  // Not persistent, so that a pipeline lets go of the device when it returns to NULL.
+  Owned<GstContext> wrapped(gst_context_new(kContextType, FALSE));
+  GstStructure* fields = gst_context_writable_structure(wrapped.get());
+  boxed_context().set(fields, "context", context);
+  gst_structure_set(fields, "device", G_TYPE_STRING, context->device->info.name.c_str(), nullptr);
+  return wrapped;
+}
+
+}  // namespace
+
+ContextRef ContextSharing::acquire(const std::string& wanted_device) {
+  std::optional<DeviceInfo> required;
+  if (!wanted_device.empty()) required = select_device(wanted_device);
+
+  if (ContextRef context = adopt_offer(required)) return context;
+  for (const char* pad_name : {"src", "sink"}) {
+    const Owned<GstPad> pad(gst_element_get_static_pad(element_, pad_name));
+    const Owned<GstQuery> query(gst_query_new_context(kContextType));
+    GstContext* answered = nullptr;
+    if (gst_pad_peer_query(pad.get(), query.get())) gst_query_parse_context(query.get(), &answered);
+    if (answered) gst_element_set_context(element_, answered);
+    if (ContextRef context = adopt_offer(required)) return context;
+  }
+  gst_element_post_message(element_, gst_message_new_need_context(GST_OBJECT(element_), kContextType));
+  if (ContextRef context = adopt_offer(required)) return context;
+
+  const char* preset = g_getenv("GST_CL_DEVICE");
+  const DeviceInfo device = required ? *required : select_device(preset ? preset : "");
+  GST_INFO_OBJECT(element_, "creating a context on %s", device.name.c_str());
+  auto context = std::make_shared<const Context>(device);
+  {
+    const std::lock_guard lock(mutex_);
+    in_use_ = context;
+  }
+  Owned<GstContext> wrapped = wrap(context);
+  gst_element_set_context(element_, wrapped.get());
+  gst_element_post_message(element_, gst_message_new_have_context(GST_OBJECT(element_), wrapped.release()));
+  return context;
+}
+
+ContextRef ContextSharing::adopt_offer(const std::optional<DeviceInfo>& required) {
+  const std::lock_guard lock(mutex_);
+  if (offered_ && (!required || offered_->device->info.handle() == required->handle())) in_use_ = offered_;
+  return in_use_;
+}
+
+void ContextSharing::release() {
+  // GstElement keeps a persistent context, which an application gave, for the next start.
+  const Owned<GstContext> kept(gst_element_get_context(element_, kContextType));
+  ContextRef offered, in_use;
+  const std::lock_guard lock(mutex_);
+  in_use.swap(in_use_);
+  if (!kept || !gst_context_is_persistent(kept.get())) offered.swap(offered_);
+}
+
+void ContextSharing::offer(GstContext* context) {
+  if (!gst_context_has_context_type(context, kContextType)) return;
+  ContextRef offered = boxed_context().get(gst_context_get_structure(context), "context");
+  const std::lock_guard lock(mutex_);
+  offered_.swap(offered);
+}
+
+bool ContextSharing::answer(GstQuery* query) {
+  const gchar* type = nullptr;
+  if (GST_QUERY_TYPE(query) != GST_QUERY_CONTEXT || !gst_query_parse_context_type(query, &type) ||
+      !g_str_equal(type, kContextType)) {
+    return false;
+  }
+  const std::lock_guard lock(mutex_);
+  if (in_use_) gst_query_set_context(query, wrap(in_use_).get());
+  return in_use_ != nullptr;
+}
+
+}  // namespace gstcl

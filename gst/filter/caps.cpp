@@ -1,0 +1,62 @@
+#include "gst/filter/caps.h"
+
+namespace gstcl {
+namespace {
+
+// The fastest first.
+constexpr std::array kColourFormats = {"RGBx", "BGRx", "xRGB", "xBGR", "RGBA", "BGRA", "ARGB", "ABGR", "RGB", "BGR"};
+
+std::string video_caps() {
+  std::string formats;
+  for (const char* format : kColourFormats) formats += join(format, ", ");
+  return join("video/x-raw, format=(string){ ", formats, "GRAY8 }, width=[1, ", raw::kMaxSide, "], height=[1, ",
+              raw::kMaxSide, "], framerate=", GST_VIDEO_FPS_RANGE);
+}
+
+Owned<GstCaps> in_either_memory(GstCaps* caps) {
+  Owned<GstCaps> both(gst_caps_new_empty());
+  for (const char* feature : {GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY, kMemoryFeature}) {
+    GstCaps* copy = gst_caps_copy(caps);
+    gst_caps_set_features_simple(copy, gst_caps_features_from_string(feature));
+    both.reset(gst_caps_merge(both.release(), copy));
+  }
+  return both;
+}
+
+}  // namespace
+
+Owned<GstCaps> template_caps(Input kind) {
+  const Owned<GstCaps> plain(gst_caps_from_string((kind == Input::bayer ? raw::bayer_caps() : video_caps()).c_str()));
+  return in_either_memory(plain.get());
+}
+
+Owned<GstCaps> caps_across(GstCaps* caps, Input from, Input to) {
+  if (gst_caps_is_any(caps)) return template_caps(to);
+  const Owned<GstCaps> other(gst_caps_copy(caps));
+  for (guint i = 0; from != to && i < gst_caps_get_size(other.get()); ++i) {
+    GstStructure* fields = gst_caps_get_structure(other.get(), i);
+    gst_structure_set_name(fields, to == Input::bayer ? "video/x-bayer" : "video/x-raw");
+    gst_structure_remove_fields(fields, "format", "colorimetry", "chroma-site", "bpp", nullptr);
+  }
+  return Owned<GstCaps>(
+      gst_caps_intersect_full(in_either_memory(other.get()).get(), template_caps(to).get(), GST_CAPS_INTERSECT_FIRST));
+}
+
+Owned<GstCaps> choose_output(GstCaps* candidates) {
+  // Encoders often list GRAY8 among their own formats, ahead of all that a converter before them adds.
+  for (const char* feature : {GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY, kMemoryFeature}) {
+    for (guint i = 0; i < gst_caps_get_size(candidates); ++i) {
+      if (!gst_caps_features_contains(gst_caps_get_features(candidates, i), feature)) continue;
+      const Owned<GstCaps> candidate(gst_caps_copy_nth(candidates, i));
+      for (const char* format : kColourFormats) {
+        Owned<GstCaps> chosen(gst_caps_copy(candidate.get()));
+        gst_caps_set_simple(chosen.get(), "format", G_TYPE_STRING, format, nullptr);
+        if (gst_caps_can_intersect(chosen.get(), candidate.get()))
+          return Owned<GstCaps>(gst_caps_fixate(chosen.release()));
+      }
+    }
+  }
+  return Owned<GstCaps>(gst_caps_fixate(gst_caps_ref(candidates)));
+}
+
+}  // namespace gstcl

@@ -1,0 +1,234 @@
+// The GObject face of Filter, and the type of each element that is made from it.
+
+#include "gst/filter/caps.h"
+#include "gst/filter/filter.h"
+
+namespace gstcl {
+namespace {
+
+struct GstCLFilter {
+  GstBaseTransform parent;
+  Filter* filter;
+  gchar* device;    // object lock
+  bool has_failed;  // stream lock
+};
+
+struct GstCLFilterClass {
+  GstBaseTransformClass parent;
+  const ElementInfo* info;
+  const std::vector<Property>* properties;
+};
+
+G_DEFINE_ABSTRACT_TYPE(GstCLFilter, gst_cl_filter, GST_TYPE_BASE_TRANSFORM)
+
+enum { kDeviceProperty = 1, kStatsProperty };
+
+GstCLFilter* self(gpointer object) { return static_cast<GstCLFilter*>(object); }
+Filter& filter(gpointer object) { return *self(object)->filter; }
+GstCLFilterClass* class_of(gpointer object) { return reinterpret_cast<GstCLFilterClass*>(G_OBJECT_GET_CLASS(object)); }
+GstBaseTransformClass* base_class() { return GST_BASE_TRANSFORM_CLASS(gst_cl_filter_parent_class); }
+
+template <class Body>
+gboolean succeeds(gpointer element, const Body& body) {
+  return guarded(element, false, [&] {
+    explained(body);
+    return true;
+  });
+}
+
+void set_base_property(GObject* object, guint, const GValue* value, GParamSpec*) {
+  GST_OBJECT_LOCK(object);
+  g_free(std::exchange(self(object)->device, g_value_dup_string(value)));
+  GST_OBJECT_UNLOCK(object);
+}
+
+void get_base_property(GObject* object, guint id, GValue* value, GParamSpec*) {
+  if (id == kStatsProperty) {
+    g_value_take_boxed(value, filter(object).stats().release());
+    return;
+  }
+  GST_OBJECT_LOCK(object);
+  g_value_set_string(value, self(object)->device);
+  GST_OBJECT_UNLOCK(object);
+}
+
+// Comes once for all the properties of one g_object_set().
+void dispatch_properties_changed(GObject* object, guint count, GParamSpec** specs) {
+  PropertyNames names;
+  for (guint i = 0; i < count; ++i) {
+    if (specs[i]->owner_type == G_OBJECT_TYPE(object) && specs[i]->flags & G_PARAM_WRITABLE)
+      names.insert(specs[i]->name);
+  }
+  if (!names.empty()) filter(object).settings_changed(names);
+  G_OBJECT_CLASS(base_class())->dispatch_properties_changed(object, count, specs);
+}
+
+void finalize(GObject* object) {
+  delete self(object)->filter;
+  g_free(self(object)->device);
+  G_OBJECT_CLASS(base_class())->finalize(object);
+}
+
+GstStateChangeReturn change_state(GstElement* element, GstStateChange transition) {
+  // In READY `device` can still change.
+  if (transition == GST_STATE_CHANGE_NULL_TO_READY || transition == GST_STATE_CHANGE_READY_TO_PAUSED) {
+    if (!succeeds(element, [&] { filter(element).open(wanted_device(element, gst_cl_filter_get_type())); })) {
+      return GST_STATE_CHANGE_FAILURE;
+    }
+  }
+  const GstStateChangeReturn result = GST_ELEMENT_CLASS(base_class())->change_state(element, transition);
+  if (transition == GST_STATE_CHANGE_READY_TO_NULL) succeeds(element, [&] { filter(element).close(); });
+  return result;
+}
+
+void set_context(GstElement* element, GstContext* context) {
+  filter(element).sharing.offer(context);
+  GST_ELEMENT_CLASS(base_class())->set_context(element, context);
+}
+
+gboolean query(GstBaseTransform* element, GstPadDirection direction, GstQuery* query) {
+  return filter(element).sharing.answer(query) ||
+         (direction == GST_PAD_SRC && answer_downstream_filter(GST_ELEMENT(element), query)) ||
+         base_class()->query(element, direction, query);
+}
+
+GstCaps* transform_caps(GstBaseTransform* element, GstPadDirection direction, GstCaps* caps, GstCaps* allowed) {
+  const Input input = class_of(element)->info->input;
+  Owned<GstCaps> other =
+      direction == GST_PAD_SINK ? caps_across(caps, input, Input::video) : caps_across(caps, Input::video, input);
+  return allowed ? gst_caps_intersect_full(allowed, other.get(), GST_CAPS_INTERSECT_FIRST) : other.release();
+}
+
+GstCaps* fixate_caps(GstBaseTransform*, GstPadDirection, GstCaps*, GstCaps* candidates) {
+  return choose_output(Owned<GstCaps>(candidates).get()).release();
+}
+
+gboolean sink_event(GstBaseTransform* element, GstEvent* event) {
+  if (GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP) {
+    self(element)->has_failed = !succeeds(element, [&] { filter(element).flush(); });
+  } else if (GST_EVENT_TYPE(event) == GST_EVENT_EOS && !self(element)->has_failed) {
+    succeeds(element, [&] { filter(element).drain(); });
+  }
+  return base_class()->sink_event(element, event);
+}
+
+void sync_controllers(GstBaseTransform* element, GstBuffer* buffer) {
+  if (element->segment.format != GST_FORMAT_TIME || !GST_BUFFER_PTS_IS_VALID(buffer)) return;
+  const GstClockTime time = gst_segment_to_stream_time(&element->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
+  if (GST_CLOCK_TIME_IS_VALID(time)) gst_object_sync_values(GST_OBJECT(element), time);
+}
+
+GstFlowReturn generate_output(GstBaseTransform* element, GstBuffer** result) {
+  const Owned<GstBuffer> input(std::exchange(element->queued_buf, nullptr));
+  if (!input) return GST_FLOW_OK;
+  Owned<GstBuffer> output;
+  self(element)->has_failed =
+      self(element)->has_failed || !succeeds(element, [&] { output = filter(element).process(input.get()); });
+  if (self(element)->has_failed) return flow_after_error(GST_ELEMENT(element));
+  if (!output) return GST_BASE_TRANSFORM_FLOW_DROPPED;
+  if (output != input) base_class()->copy_metadata(element, input.get(), output.get());
+  *result = output.release();
+  return GST_FLOW_OK;
+}
+
+// A meta about the input's memory is wrong for the output, or holds on to a camera's buffer.
+gboolean keeps_meta(GstBaseTransform*, GstBuffer*, GstMeta* meta, GstBuffer*) {
+  return meta->info->api != GST_PARENT_BUFFER_META_API_TYPE &&
+         !gst_meta_api_type_has_tag(meta->info->api, g_quark_from_static_string(GST_META_TAG_MEMORY_STR));
+}
+
+void gst_cl_filter_class_init(GstCLFilterClass* klass) {
+  GObjectClass* object = G_OBJECT_CLASS(klass);
+  object->set_property = set_base_property;
+  object->get_property = get_base_property;
+  object->dispatch_properties_changed = dispatch_properties_changed;
+  object->finalize = finalize;
+  g_object_class_install_property(
+      object, kDeviceProperty,
+      g_param_spec_string(
+          "device", "device",
+          "OpenCL device for the pipeline: gpu, cpu, an index or part of a name (default: the best GPU)", nullptr,
+          property::kWhenStopped));
+  g_object_class_install_property(
+      object, kStatsProperty,
+      g_param_spec_boxed("stats", "stats", "Device name, frames, and mean device time per frame in nanoseconds",
+                         GST_TYPE_STRUCTURE, property::kReadOnly));
+
+  GST_ELEMENT_CLASS(klass)->change_state = change_state;
+  GST_ELEMENT_CLASS(klass)->set_context = set_context;
+
+  GstBaseTransformClass& transform = klass->parent;
+  transform.start = [](GstBaseTransform* element) {
+    self(element)->has_failed = false;
+    return succeeds(element, [&] { filter(element).start(); });
+  };
+  transform.stop = [](GstBaseTransform* element) -> gboolean {
+    succeeds(element, [&] { filter(element).stop(); });
+    return TRUE;
+  };
+  transform.set_caps = [](GstBaseTransform* element, GstCaps* in, GstCaps* out) {
+    return succeeds(element, [&] { filter(element).set_caps(in, out); });
+  };
+  transform.propose_allocation = [](GstBaseTransform* element, GstQuery*, GstQuery* query) {
+    return succeeds(element, [&] { filter(element).propose_allocation(query); });
+  };
+  transform.decide_allocation = [](GstBaseTransform* element, GstQuery* query) {
+    return succeeds(element, [&] { filter(element).decide_allocation(query); });
+  };
+  transform.query = query;
+  transform.transform_caps = transform_caps;
+  transform.fixate_caps = fixate_caps;
+  transform.sink_event = sink_event;
+  transform.before_transform = sync_controllers;
+  transform.generate_output = generate_output;
+  transform.transform_meta = keeps_meta;
+  // Never called, but a class without it is taken for a pass-through that needs no allocation.
+  transform.transform = [](GstBaseTransform*, GstBuffer*, GstBuffer*) { return GST_FLOW_NOT_SUPPORTED; };
+
+  gst_type_mark_as_plugin_api(G_TYPE_FROM_CLASS(klass), {});
+}
+
+void gst_cl_filter_init(GstCLFilter* element) { gst_base_transform_set_gap_aware(&element->parent, TRUE); }
+
+void element_class_init(gpointer untyped, gpointer data) {
+  auto* klass = static_cast<GstCLFilterClass*>(untyped);
+  const ElementInfo& info = *(klass->info = static_cast<const ElementInfo*>(data));
+  klass->properties = new std::vector<Property>(info.properties());
+
+  G_OBJECT_CLASS(klass)->set_property = [](GObject* object, guint id, const GValue* value, GParamSpec*) {
+    filter(object).operation->set_property((*class_of(object)->properties)[id - 1], value);
+  };
+  G_OBJECT_CLASS(klass)->get_property = [](GObject* object, guint id, GValue* value, GParamSpec*) {
+    filter(object).operation->get_property((*class_of(object)->properties)[id - 1], value);
+  };
+  install_properties(G_OBJECT_CLASS(klass), *klass->properties);
+
+  GstElementClass* element = GST_ELEMENT_CLASS(klass);
+  gst_element_class_set_static_metadata(element, info.long_name, info.classification, info.description,
+                                        "The gst-opencl project");
+  const auto add_pad = [&](const char* name, GstPadDirection direction, Input kind) {
+    const Owned<GstCaps> caps = template_caps(kind);
+    GST_MINI_OBJECT_FLAG_SET(caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+    gst_element_class_add_pad_template(element, gst_pad_template_new(name, direction, GST_PAD_ALWAYS, caps.get()));
+  };
+  add_pad("sink", GST_PAD_SINK, info.input);
+  add_pad("src", GST_PAD_SRC, Input::video);
+}
+
+void element_init(GTypeInstance* instance, gpointer klass) {
+  self(instance)->filter = new Filter(GST_ELEMENT(instance), static_cast<GstCLFilterClass*>(klass)->info->create());
+}
+
+}  // namespace
+
+GType register_filter(const ElementInfo& info) {
+  GTypeInfo type{};
+  type.class_size = sizeof(GstCLFilterClass);
+  type.class_init = element_class_init;
+  type.class_data = &info;
+  type.instance_size = sizeof(GstCLFilter);
+  type.instance_init = element_init;
+  return g_type_register_static(gst_cl_filter_get_type(), info.type_name, &type, {});
+}
+
+}  // namespace gstcl

@@ -1,0 +1,102 @@
+// What an element adds to the base filter: its properties, and the Stage that they come to.
+#pragma once
+
+#include <mutex>
+#include <set>
+
+#include "gst/base/properties.h"
+#include "gst/filter/runner.h"
+#include "gst/filter/stream.h"
+
+namespace gstcl {
+
+using PropertyNames = std::set<std::string_view>;
+
+// Methods may throw: the base filter reports it. All but changed() run one at a time.
+class Operation {
+ public:
+  virtual ~Operation() = default;
+
+  // On the way to PAUSED, to refuse bad settings early.
+  virtual void start() {}
+  virtual void stop() {}
+  // After new caps or settings. With no stage, frames pass through.
+  // A fault here is an error, but only a warning if a stage for the same caps can stay.
+  virtual std::optional<Stage> plan(const Stream& stream) = 0;
+  // For a stage that depends on the frame. `input` is the work that makes the frame.
+  virtual void fit_to_frame(Stage& /*stage*/, const Work& /*input*/, Runner& /*runner*/, GstBuffer* /*frame*/) {}
+  // On a flush and on new caps.
+  virtual void forget_past() {}
+  // Before the end of the stream goes on.
+  virtual void drain() {}
+  // Bytes per input row, if the user states them.
+  [[nodiscard]] virtual size_t input_stride() const { return 0; }
+
+  // On the thread that set the properties, so slow work here does not stall the stream. A fault is a warning.
+  virtual void changed(const PropertyNames& /*names*/) {}
+
+  virtual void set_property(const Property& property, const GValue* value) = 0;
+  virtual void get_property(const Property& property, GValue* value) const = 0;
+
+  GstElement* element = nullptr;
+};
+
+template <class Settings>
+class OperationWith : public Operation {
+ public:
+  void set_property(const Property& property, const GValue* value) final {
+    edit([&](Settings& settings) { property.set(&settings, value); });
+  }
+
+  void get_property(const Property& property, GValue* value) const final {
+    const std::lock_guard lock(mutex_);
+    property.get(&settings_, value);
+  }
+
+ protected:
+  [[nodiscard]] Settings settings() const {
+    const std::lock_guard lock(mutex_);
+    return settings_;
+  }
+
+  template <class Change>
+  void edit(const Change& change) {
+    const std::lock_guard lock(mutex_);
+    change(settings_);
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  Settings settings_;  // mutex_
+};
+
+inline GType border_type() {
+  return property::enum_type("GstCLBorder", {{"constant", "One colour"},
+                                             {"replicate", "aaa|abc"},
+                                             {"reflect", "cba|abc"},
+                                             {"reflect-101", "dcb|abc"},
+                                             {"wrap", "xyz|abc"}});
+}
+
+// A filter on video keeps the format. One on Bayer frames gives whichever downstream takes.
+enum class Input { video, bayer };
+
+struct ElementInfo {
+  const char* type_name;
+  const char* long_name;
+  const char* classification;
+  const char* description;
+  Input input;
+  std::vector<Property> (*properties)();
+  std::unique_ptr<Operation> (*create)();
+};
+
+template <class Concrete>
+std::unique_ptr<Operation> create() {
+  return std::make_unique<Concrete>();
+}
+
+// `info` must outlive the process's use of GStreamer.
+GType register_filter(const ElementInfo& info);
+
+}  // namespace gstcl

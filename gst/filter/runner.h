@@ -1,0 +1,100 @@
+// Turns Work into programs and launches.
+#pragma once
+
+#include <list>
+
+#include "gst/cl/memory.h"
+#include "gst/filter/ledger.h"
+#include "gst/filter/work.h"
+
+namespace gstcl {
+
+// Work groups across and down, and the rows of each.
+struct Grid {
+  int across, down, band;
+};
+
+// One element's kernels and launches. Thread-safe, since whoever maps a frame may run its work.
+class Runner {
+ public:
+  explicit Runner(ContextRef context) : context_(std::move(context)) {}
+
+  // Starts to build the program, and returns at once.
+  void prepare(const Work& work);
+  // Launches the work. It waits for nothing but the program and frames that are well behind.
+  void run(const Work& work, const Image& out);
+  // The same for a stage's survey, which keeps `state` from frame to frame.
+  void survey(const Work& work, const BlockRef& result, const BlockRef& state);
+
+  void wait_for_launches() { ledger_.wait_for_all_but(0); }
+  void wait_for_programs();
+  void update_meters() { ledger_.poll(); }
+
+ private:
+  friend class Pass;
+
+  struct Built {
+    std::array<const Code*, 4> key;
+    ProgramBuild build;
+    int lanes;
+    std::map<std::string, cl::Kernel, std::less<>> kernels;
+  };
+
+  Built& find_locked(const Work& work);
+
+  const ContextRef context_;
+  Ledger ledger_;
+  std::mutex mutex_;
+  std::list<Built> programs_;        // mutex_
+  std::array<BlockRef, 2> scratch_;  // mutex_
+};
+
+// One run of a program, as a sink's `run` function sees it.
+class Pass {
+ public:
+  static constexpr int kRows = 4;  // as ROWS in kernels/lanes.cl
+
+  // Spreads `rows` over work groups that each take `group_width` of the `columns`. Taller bands save set-up and
+  // overlap, so each compute unit of a GPU gets about `groups_per_unit`.
+  [[nodiscard]] Grid strips(int columns, int rows, int group_width, int groups_per_unit) const;
+  // For a kernel that goes through EACH_BLOCK.
+  [[nodiscard]] Grid blocks(int columns, int rows, int groups_per_unit) const;
+
+  // The launch that writes `out` ends the frame.
+  void launch(std::string_view kernel, const Grid& grid, const Image& from, const Image& to,
+              const BlockRef& scratch = nullptr);
+  // Launches kernels/store.cl, which writes what the source and the point operation make.
+  void store(const Image& to);
+  // Memory for use between the launches of this pass. `index` is 0 or 1.
+  BlockRef scratch(size_t index, size_t size);
+
+  [[nodiscard]] bool is_cpu_schedule() const { return runner_.context_->cpu_schedule; }
+  [[nodiscard]] const cl_int16& values() const { return work[Slot::sink]->values; }
+  [[nodiscard]] int group_size() const { return program_.group_size; }
+
+  const Work& work;
+  const Image& out;
+  const BlockRef& state;  // of a survey
+
+ private:
+  friend class Runner;
+  Pass(Runner& runner, const Work& work, const Image& out, const BlockRef& state);
+
+  Runner& runner_;
+  Runner::Built& built_;
+  const Program& program_;
+};
+
+// A frame that exists only as its work, until the next element takes that over or somebody needs the bytes.
+struct PendingWork final : Pending {
+  PendingWork(std::shared_ptr<Runner> runner, Work work, const Layout& layout)
+      : runner(std::move(runner)), work(std::move(work)), layout(layout) {}
+
+  void evaluate(const BlockRef& target) const override { runner->run(work, {target, layout}); }
+
+  const std::shared_ptr<Runner> runner;
+  const Work work;
+  const Layout layout;
+};
+
+}  // namespace gstcl

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gst/cl/memory.h"
+#include "gst/filter/stream.h"
+#include "gst/filter/work.h"
+
+namespace gstcl {
+
+// What a buffer holds, if that is one memory of ours on the stream's device.
+Contents* resident_contents(const Stream& stream, GstBuffer* buffer);
+
+// Brings an element's input frames to the device.
+class Staging {
+ public:
+  // Takes the buffer's own block where kernels can read it. Else it copies the frame, and is done with the buffer on
+  // return: a camera has few, and some reuse theirs at once.
+  Image to_device(const Stream& stream, GstBuffer* buffer, Layout layout);
+
+ private:
+  Image copy(const Stream& stream, GstBuffer* buffer, const Layout& layout);
+
+  std::shared_ptr<BlockPool> pool_;
+};
+
+}  // namespace gstcl

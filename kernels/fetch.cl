@@ -1,0 +1,20 @@
+// Joins the source and the point operation, if there is one, into what a sink's kernel reads.
+
+#ifndef POINT_WORDS
+#define POINT_WORDS 1
+INLINE void prepare_point(const Job* job) {}
+INLINE void apply_point(const Job* job, Pixels* pixels) {}
+#endif
+
+// Opens a KERNEL, and declares `job`.
+#define BEGIN_JOB                                                                                                   \
+  local uint point_memory[POINT_WORDS] ALIGNED;                                                                     \
+  const Job job = {                                                                                                 \
+      frame_at(in, layouts.lo), frame_at(out, layouts.hi), source_table, source_values, point_table, point_memory}; \
+  if (band == 0) return;                                                                                            \
+  prepare_point(&job)
+
+INLINE void fetch(const Job* job, const Place* place, Pixels block[ROWS]) {
+  source(job, place, block);
+  UNROLLED(i, ROWS) apply_point(job, &block[i]);
+}

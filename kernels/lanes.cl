@@ -1,0 +1,87 @@
+// The two schedules. Arithmetic is written once, over LANES neighbouring pixels of a row:
+//   CPU_SCHEDULE  16 lanes, one work item to a group, a band of the frame to each
+//   otherwise     1 or 4 lanes, GROUP work items side by side
+// The host defines CPU_SCHEDULE, LANES and GROUP.
+
+#define INLINE inline __attribute__((always_inline))
+#define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
+#define ROLLED(i, count) _Pragma("unroll 1") for (int i = 0; i < (count); ++i)
+// Shares `count` jobs among the work group.
+#define IN_GROUP(i, count) for (int i = ITEM; i < (count); i += GROUP)
+#define ALIGNED __attribute__((aligned(64)))
+#define PASTE_TOKENS(a, b) a##b
+#define PASTE(a, b) PASTE_TOKENS(a, b)
+
+// Rows that a source makes in one call.
+#define ROWS 4
+
+#if CPU_SCHEDULE
+#define ITEM 0
+#define GROUP_BARRIER()
+#define EACH_LANE(lane) ROLLED(lane, LANES)
+#define RUN 16
+#else
+#define ITEM ((int)get_local_id(0))
+#define GROUP_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+// An array indexed by a variable would leave the registers.
+#define EACH_LANE(lane) UNROLLED(lane, LANES)
+#define RUN 4
+#endif
+
+// One word for each of as many pixels as move to or from memory at once.
+typedef PASTE(uint, RUN) Run;
+
+#if LANES == 1
+#define WIDE(name) name
+#define LANE_INDEX 0
+#else
+#define WIDE(name) PASTE(name, LANES)
+#if LANES == 4
+#define LANE_INDEX (int4)(0, 1, 2, 3)
+#else
+#define LANE_INDEX (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#endif
+#endif
+
+typedef WIDE(uint) Words;
+typedef WIDE(int) Ints;
+#define AS_WORDS WIDE(as_uint)
+#define AS_INTS WIDE(as_int)
+
+typedef union {
+  Words all;
+  uint lane[LANES];
+} Lanes;
+
+// AVX-512 looks 16 words up in a register with one instruction, where a gather takes dozens of cycles.
+#if CPU_SCHEDULE && defined(__AVX512F__) && defined(__clang__)
+#define HAS_PERMUTE 1
+// LLVM finds the instruction in this form, and not in shuffle(). Each index is below 16.
+INLINE uint16 permute(uint16 table, uint16 i) {
+  return (uint16)(table[i.s0], table[i.s1], table[i.s2], table[i.s3], table[i.s4], table[i.s5], table[i.s6],
+                  table[i.s7], table[i.s8], table[i.s9], table[i.sa], table[i.sb], table[i.sc], table[i.sd],
+                  table[i.se], table[i.sf]);
+}
+#else
+#define HAS_PERMUTE 0
+#endif
+
+// Moves a vector to or from an address that is aligned only as its elements are.
+#if CPU_SCHEDULE && defined(__clang__)
+// PoCL's vload and vstore go element by element, and the optimiser does not always undo that.
+#define LOAD(type, count, space, address)                         \
+  ({                                                              \
+    typedef PASTE(type, count) __attribute__((aligned(1))) Loose; \
+    *(space const Loose*)(address);                               \
+  })
+#define STORE(type, count, space, address, value)                 \
+  ({                                                              \
+    typedef PASTE(type, count) __attribute__((aligned(1))) Loose; \
+    *(space Loose*)(address) = (value);                           \
+  })
+#define CONVERT(type, value) __builtin_convertvector(value, type)
+#else
+#define LOAD(type, count, space, address) PASTE(vload, count)(0, (space const type*)(address))
+#define STORE(type, count, space, address, value) PASTE(vstore, count)(value, 0, (space type*)(address))
+#define CONVERT(type, value) PASTE(convert_, type)(value)
+#endif
