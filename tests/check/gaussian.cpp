@@ -148,7 +148,7 @@ TEST(flat_stays_exactly_flat) {
 TEST(properties_change_while_playing) {
   Blur blur = {.sigma = 1.5, .ksize = 5};
   Harness harness(blur.element());
-  const Picture input("RGBx", kSmall, noise);
+  const Picture input("RGBA", kSmall, noise);
   const auto change = [&](const char* property, const char* value) {
     const Case label(property, '=', value);
     set_property(harness.element("blur"), property, value);

@@ -10,10 +10,12 @@ struct Pinned {
 };
 
 constexpr Pinned kPinned[] = {
-    {"rggb", "method=bilinear", "", "distortion=<0.2,0.05,0.004,-0.003>", "ksize=5 sigma=1.5", "RGBx", "SUM0"},
+    {"rggb", "method=bilinear", "", "distortion=<0.2,0.05,0.004,-0.003>", "ksize=5 sigma=1.5", "RGBx",
+     "a3e0dd10e77877b3b9750bfafdb8387aa7e75fa1900f896fa7e4df4e7b39d1ca"},
     {"bggr12le", "method=malvar", "linked=false smoothing=0.5", "model=fisheye distortion=<-0.04,0.01,0,0>",
-     "sigma=3 sharpen=0.5", "RGBx", "SUM1"},
-    {"rggb", "method=bilinear", "mode=srgb", "distortion=<-0.28,0.09,0,0>", "ksize=5 sigma=1.5", "GRAY8", "SUM2"},
+     "sigma=3 sharpen=0.5", "RGBx", "826abc6e346016d06e16536297c5bef5ab598437b0719c4c95917674d953e473"},
+    {"rggb", "method=bilinear", "mode=srgb", "distortion=<-0.28,0.09,0,0>", "ksize=5 sigma=1.5", "GRAY8",
+     "ba959e0d895c9bbe7aecdb96aca0475a6fa698009558fb25d60468343041a8e4"},
 };
 
 TEST(the_chain_gives_the_pinned_bytes) {

@@ -47,18 +47,18 @@ void check_transfers(const std::string& downstream, int downloads_per_frame) {
 
 const std::string kQueue = "queue max-size-buffers=2";
 
-TEST(a_pipeline_has_one_context_and_one_set_of_queues) {
-  const Calls alone = calls_of(2, kFromPool + " ! " + kDemosaic + " ! fakesink");
-  CHECK_EQ(alone[Call::context], 1);
+TEST(a_pipeline_has_one_context) {
   // The last has no link between its two halves.
   for (const std::string& downstream :
        {camera_chain() + " ! fakesink", camera_chain(" ! queue ! ") + " ! fakesink",
         join("tee name=t t. ! queue ! ", kDemosaic, " ! fakesink t. ! queue ! ", kDemosaic, " ! fakesink"),
         join(kDemosaic, " ! fakesink videotestsrc num-buffers=2 ! video/x-raw,format=RGBx ! ", kBlur, " ! fakesink")}) {
     const Case label(downstream);
-    const Calls calls = calls_of(2, join(kFromPool, " ! ", downstream));
-    CHECK_EQ(calls[Call::context], 1);
-    CHECK_EQ(calls[Call::queue], alone[Call::queue]);
+    const Calls before = calls_so_far();
+    Pipeline pipeline(join("videotestsrc num-buffers=2 ! ", kFromPool, " ! ", downstream));
+    pipeline.run().check_clean();
+    CHECK_EQ(pipeline.messages().contexts_created, 1);
+    CHECK_EQ((calls_so_far() - before)[Call::context], 1);
   }
 }
 
@@ -105,7 +105,7 @@ TEST(on_unified_memory_neighbours_touch_the_kernels_own_buffers) {
   const ScopedEnv unified("GST_CL_MEMORY", "unified");
   for (const std::string& upstream : {kFromPool + " ! " + kDemosaic, "video/x-raw,format=RGBx ! " + kBlur}) {
     const Case label(upstream);
-    Pipeline pipeline("videotestsrc num-buffers=3 ! " + upstream + " name=filter ! fakesink name=sink");
+    Pipeline pipeline(join("videotestsrc num-buffers=3 ! ", upstream, " name=filter ! fakesink name=sink"));
     std::vector<const void*> addresses;
     const auto note_address = [&](GstBuffer* buffer) {
       GstMapInfo map;

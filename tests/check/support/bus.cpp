@@ -26,6 +26,9 @@ void record(Messages& messages, GstMessage* message) {
     case GST_MESSAGE_ELEMENT:
       messages.from_elements.emplace_back(gst_structure_copy(gst_message_get_structure(message)));
       break;
+    case GST_MESSAGE_HAVE_CONTEXT:
+      ++messages.contexts_created;
+      break;
     case GST_MESSAGE_EOS:
       messages.eos = true;
       break;

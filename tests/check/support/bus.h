@@ -11,6 +11,7 @@ namespace gstcl::test {
 struct Messages {
   std::vector<std::string> errors, warnings;  // the first line of each, without the debug string
   std::vector<Owned<GstStructure>> from_elements;
+  int contexts_created = 0;
   bool eos = false;
 
   // Records what the bus holds now.

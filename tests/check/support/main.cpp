@@ -92,6 +92,8 @@ int run(std::vector<std::string> patterns) {
 }  // namespace gstcl::test
 
 int main(int argc, char** argv) {
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  argc = 1;                      // gst-check refuses options that are not its own
   gst_check_init(&argc, &argv);  // from here on, a critical or a GLib warning fails the test
-  return gstcl::test::run({argv + 1, argv + argc});
+  return gstcl::test::run(arguments);
 }
