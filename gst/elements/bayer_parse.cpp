@@ -73,7 +73,6 @@ void get_property(GObject* object, guint id, GValue* value, GParamSpec* /*spec*/
   properties()[id - 1].get(&state.settings, value);
 }
 
-// The settings are checked here because GstBaseParse calls a failing start() twice, once for each scheduling mode.
 GstStateChangeReturn change_state(GstElement* element, GstStateChange transition) {
   return guarded(element, GST_STATE_CHANGE_FAILURE, [&] {
     State& state = state_of(element);
@@ -90,7 +89,7 @@ GstStateChangeReturn change_state(GstElement* element, GstStateChange transition
   });
 }
 
-// An empty file reaches no callback of ours, and GstBaseParse's own error for it gives no sizes.
+// Replaces GstBaseParse's own error for pulled input of unknown size that holds no frame: it gives no sizes.
 gboolean post_message(GstElement* element, GstMessage* message) {
   if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR) {
     GError* parsed = nullptr;
@@ -106,6 +105,17 @@ gboolean post_message(GstElement* element, GstMessage* message) {
     }
   }
   return GST_ELEMENT_CLASS(parent_class)->post_message(element, message);
+}
+
+// What can be known early fails the state change, because gst-launch hangs if a streaming thread posts an error before
+// its main loop runs. After a failure in pull mode GstBaseParse calls this again for push mode.
+gboolean start(GstBaseParse* parse) {
+  if (parser_of(parse)->check_file()) return TRUE;
+  // Else the source would keep its file open, and refuse another.
+  const Owned<GstPad> source(gst_pad_get_peer(parse->sinkpad));
+  if (source && GST_PAD_MODE(source.get()) == GST_PAD_MODE_PULL)
+    gst_pad_activate_mode(source.get(), GST_PAD_MODE_PULL, FALSE);
+  return FALSE;
 }
 
 GstFlowReturn handle_frame(GstBaseParse* parse, GstBaseParseFrame* frame, gint* skip) {
@@ -182,6 +192,7 @@ void class_init(gpointer klass, gpointer /*data*/) {
   add_pad_template(element_class, "src", GST_PAD_SRC, raw::bayer_caps() + "; " + raw::grey_caps());
 
   GstBaseParseClass* parse_class = GST_BASE_PARSE_CLASS(klass);
+  parse_class->start = start;
   parse_class->handle_frame = handle_frame;
   parse_class->pre_push_frame = pre_push_frame;
   parse_class->convert = convert;

@@ -1,10 +1,10 @@
 #include "gst/elements/dump_parser.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "gst/base/log.h"
-#include "gst/base/owned.h"
 #include "gst/elements/raw_frame.h"
 
 namespace gstcl {
@@ -22,9 +22,13 @@ raw::DumpLayout checked(const MakeLayout& make_layout) {
   }
 }
 
+bool is_pulling(GstPad* sink) { return GST_PAD_MODE(sink) == GST_PAD_MODE_PULL; }
+
 std::optional<guint64> upstream_size(GstPad* sink) {
   gint64 size = -1;
-  if (!gst_pad_peer_query_duration(sink, GST_FORMAT_BYTES, &size) || size <= 0) return std::nullopt;
+  if (!gst_pad_peer_query_duration(sink, GST_FORMAT_BYTES, &size) || size < 0) return std::nullopt;
+  // Pipes and devices report 0.
+  if (size == 0 && !is_pulling(sink)) return std::nullopt;
   return size;
 }
 
@@ -41,6 +45,17 @@ DumpParser::DumpParser(GstBaseParse* parse, const raw::DumpSettings& settings, p
   if (framerate.numerator == 0) {
     throw Error(GST_LIBRARY_ERROR_SETTINGS, "framerate=0/1 gives frames no timestamps: set a rate above 0");
   }
+}
+
+bool DumpParser::check_file() {
+  if (!is_pulling(parse_->sinkpad)) return !failed_;
+  try {
+    measure_input(0);
+    std::ignore = accepted_caps();
+  } catch (const std::exception& fault) {
+    fail(fault);
+  }
+  return !failed_;
 }
 
 GstFlowReturn DumpParser::handle_frame(GstBaseParseFrame* frame, gint* skip) {
@@ -107,21 +122,23 @@ void DumpParser::measure_input(size_t first_buffer_size) {
   gst_base_parse_set_duration(parse_, GST_FORMAT_TIME, static_cast<gint64>(time_of(frames)), 0);
 }
 
+Owned<GstCaps> DumpParser::accepted_caps() const {
+  const raw::Format& format = layout_.format();
+  Owned<GstCaps> caps(gst_caps_new_simple(format.is_bayer ? "video/x-bayer" : "video/x-raw", "format", G_TYPE_STRING,
+                                          format.name.c_str(), "width", G_TYPE_INT, layout_.width(), "height",
+                                          G_TYPE_INT, layout_.height(), "framerate", GST_TYPE_FRACTION,
+                                          framerate_.numerator, framerate_.denominator, nullptr));
+  if (!gst_pad_peer_query_accept_caps(parse_->srcpad, caps.get())) {
+    throw Error(GST_STREAM_ERROR_FORMAT, join("Downstream does not accept ", layout_.describe(), " at ",
+                                              framerate_.numerator, "/", framerate_.denominator, " frames a second"));
+  }
+  return caps;
+}
+
 void DumpParser::negotiate() {
   GstPad* source = parse_->srcpad;
   const bool had_caps = gst_pad_has_current_caps(source);
-  if (!had_caps) {
-    const raw::Format& format = layout_.format();
-    const Owned<GstCaps> caps(gst_caps_new_simple(
-        format.is_bayer ? "video/x-bayer" : "video/x-raw", "format", G_TYPE_STRING, format.name.c_str(), "width",
-        G_TYPE_INT, layout_.width(), "height", G_TYPE_INT, layout_.height(), "framerate", GST_TYPE_FRACTION,
-        framerate_.numerator, framerate_.denominator, nullptr));
-    if (!gst_pad_peer_query_accept_caps(source, caps.get())) {
-      throw Error(GST_STREAM_ERROR_FORMAT, join("Downstream does not accept ", layout_.describe(), " at ",
-                                                framerate_.numerator, "/", framerate_.denominator, " frames a second"));
-    }
-    gst_pad_push_event(source, gst_event_new_caps(caps.get()));
-  }
+  if (!had_caps) gst_pad_push_event(source, gst_event_new_caps(accepted_caps().get()));
   if (!gst_pad_check_reconfigure(source) && had_caps) return;
 
   output_stride_ = default_stride(layout_);
@@ -133,8 +150,8 @@ void DumpParser::negotiate() {
 // Has GstBaseParse gather a frame in one piece: one read from a file, one merge from a pipe.
 void DumpParser::request_frame() const {
   // A file's last padding costs no wait, and spares the frame a copy.
-  const bool is_file = GST_PAD_MODE(parse_->sinkpad) == GST_PAD_MODE_PULL;
-  gst_base_parse_set_min_frame_size(parse_, is_file ? layout_.padded_bytes() : layout_.whole_bytes());
+  gst_base_parse_set_min_frame_size(parse_,
+                                    is_pulling(parse_->sinkpad) ? layout_.padded_bytes() : layout_.whole_bytes());
 }
 
 GstFlowReturn DumpParser::push_frame(GstBaseParseFrame* frame, guint64 index) {

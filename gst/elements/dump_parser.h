@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "gst/base/error.h"
+#include "gst/base/owned.h"
 #include "gst/base/properties.h"
 #include "gst/raw/dump.h"
 
@@ -17,6 +18,9 @@ namespace gstcl {
 class DumpParser {
  public:
   DumpParser(GstBaseParse* parse, const raw::DumpSettings& settings, property::Fraction framerate);
+
+  // Before streaming starts: finds the faults that a file shows without being read. False if the run failed.
+  bool check_file();
 
   GstFlowReturn handle_frame(GstBaseParseFrame* frame, gint* skip);
   // GstBaseParse replaces our timestamps with those of an upstream that counts in time, even if it sends none.
@@ -33,6 +37,7 @@ class DumpParser {
   void fail(const std::exception& fault);
   [[nodiscard]] Error no_whole_frame() const;
   void measure_input(size_t first_buffer_size);
+  [[nodiscard]] Owned<GstCaps> accepted_caps() const;
   void negotiate();
   void request_frame() const;
   GstFlowReturn push_frame(GstBaseParseFrame* frame, guint64 index);

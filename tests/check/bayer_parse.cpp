@@ -250,6 +250,15 @@ TEST(a_bad_setting_is_one_error_that_names_it) {
   }
 }
 
+TEST(a_file_at_fault_fails_the_state_change_and_allows_another_try) {
+  Parsing run(Source::kFile, kPlain.bytes(2), join(kPlainSettings, " offset=300"));
+  CHECK_EQ(gst_element_set_state(run.pipeline.get(), GST_STATE_PAUSED), GST_STATE_CHANGE_FAILURE);
+  CHECK(run.pipeline.set_state(GST_STATE_READY));
+  set_property(run.pipeline.element("parser"), "offset", "0");
+  run.pipeline.run().check_one_error({"offset=300"});
+  kPlain.check_frames(run.frames, 0, 2, 24);
+}
+
 TEST(a_file_has_a_duration_and_a_pipe_has_none) {
   for (const Source source : kAllSources) {
     Parsing run(source, cut(kPlain.bytes(51), 1), kPlainSettings);
@@ -335,6 +344,15 @@ TEST(rows_are_copied_only_while_downstream_would_misread_them) {
     dump.check_frame(frame.get(), index, 32);
     CHECK(address_of(frame.get()) == address + index * 128);
   }
+}
+
+TEST(our_filters_get_the_rows_as_they_lie_in_the_file) {
+  const Dump dump = {.row_bytes = 10, .height = 6, .stride = 32};
+  Parsing run(Source::kFile, dump.bytes(2),
+              "format=rggb width=10 height=6 stride=32 ! queue ! clbayer2rgb name=filter");
+  const Buffers& frames = run.pipeline.collect("filter");
+  run.pipeline.run().check_clean();
+  dump.check_frames(frames, 0, 2, 32);
 }
 
 TEST(stock_elements_show_the_same_picture_whatever_the_padding) {
