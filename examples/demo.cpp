@@ -75,16 +75,16 @@ cv::Mat made_up_picture(const Lens& lens) {
 struct Result {
   cv::Mat picture;
   double ms;
-  Pipeline::Stats stats;
+  std::string device;
 };
 
 Result process(const char* elements, GstSample* frame, const std::string& calibration, double seconds) {
-  Stream stream(join(elements, " ! ", kRgbxCaps), Ending::kRead);
+  FrameStream stream(join(elements, " ! ", kRgbxCaps), Ending::kRead);
   if (!calibration.empty()) stream.pipeline().set("lens", "calibration", calibration);
   stream.start(gst_sample_get_caps(frame));
   const auto next = [&] { return Owned<GstBuffer>(gst_buffer_ref(gst_sample_get_buffer(frame))); };
   const double ms = ms_per_frame(seconds, [&](int frames) { stream.run(frames, next); });
-  return {picture_of(stream.last_output().get()), ms, stream.pipeline().stats()};
+  return {picture_of(stream.last_output().get()), ms, stream.pipeline().device_name()};
 }
 
 cv::Mat side_by_side(const cv::Mat& left, const cv::Mat& right) {
@@ -116,10 +116,10 @@ void run_demo(Request request) {
   const Result after = process(kChain, frame.get(), request.calibration, 1);
   const Result before = process(kDemosaic, frame.get(), "", 0);
   write_png(request.output, side_by_side(before.picture, after.picture));
-  std::cout << std::setprecision(3) << "Device:  " << after.stats.device << "\nChain:   " << kChain
+  std::cout << std::setprecision(3) << "Device:  " << after.device << "\nChain:   " << kChain
             << (request.calibration.empty() ? "\n         (clremap does nothing without --calibration)" : "")
             << "\nTime:    " << after.ms << " ms per " << before.picture.cols << 'x' << before.picture.rows
-            << " frame from host memory to host memory, " << after.stats.device_ms << " ms in kernels"
+            << " frame from host memory to host memory"
             << "\nPicture: " << request.output << " (left: only demosaiced; right: the whole chain)\n";
 }
 

@@ -66,19 +66,15 @@ Owned<GstSample> Pipeline::first_sample() const {
   return Owned<GstSample>(sample);
 }
 
-Pipeline::Stats Pipeline::stats() const {
-  Stats total;
+std::string Pipeline::device_name() const {
   for (const GList* child = GST_BIN_CHILDREN(get()); child; child = child->next) {
     if (!g_object_class_find_property(G_OBJECT_GET_CLASS(child->data), "stats")) continue;
-    GstStructure* structure = nullptr;
-    g_object_get(child->data, "stats", &structure, nullptr);
-    const Owned<GstStructure> owned(structure);
-    if (const char* device = gst_structure_get_string(structure, "device")) total.device = device;
-    guint64 nanoseconds = 0;
-    gst_structure_get_uint64(structure, "device-time", &nanoseconds);
-    total.device_ms += static_cast<double>(nanoseconds) / GST_MSECOND;
+    GstStructure* stats = nullptr;
+    g_object_get(child->data, "stats", &stats, nullptr);
+    const Owned<GstStructure> owned(stats);
+    if (const char* device = gst_structure_get_string(stats, "device")) return device;
   }
-  return total;
+  fail("No element has a device");
 }
 
 }  // namespace gstcl

@@ -31,11 +31,8 @@ class Pipeline {
   // The first frame to reach the element named "sink".
   Owned<GstSample> first_sample() const;
 
-  struct Stats {
-    std::string device;
-    double device_ms = 0;  // per frame, over all OpenCL elements
-  };
-  Stats stats() const;
+  // What the OpenCL elements run on, from READY on.
+  std::string device_name() const;
 
  private:
   void watch_bus(GstClockTime timeout, GstMessageType until) const;

@@ -14,7 +14,7 @@ cv::Scalar random_colour(cv::RNG& random, int darkest, int brightest) {
   return colour;
 }
 
-void draw_gradient(cv::Mat area, const cv::Scalar& top, const cv::Scalar& bottom) {
+void draw_gradient(const cv::Mat& area, const cv::Scalar& top, const cv::Scalar& bottom) {
   for (int y = 0; y < area.rows; ++y) area.row(y) = top + (bottom - top) * (static_cast<double>(y) / area.rows);
 }
 
@@ -25,7 +25,7 @@ void draw_house(cv::Mat& street, cv::Rect wall, int window, cv::RNG& random) {
     for (int x = wall.x + window; x + window < wall.br().x; x += 2 * window) {
       const cv::Rect pane(x, y, window, 3 * window / 2);
       const bool lit = random.uniform(0, 5) == 0;
-      cv::rectangle(street, pane, lit ? cv::Scalar(255, 225, 140) : random_colour(random, 25, 55), cv::FILLED);
+      cv::rectangle(street, pane, lit ? cv::Scalar(255, 225, 140) : cv::Scalar(62, 66, 74), cv::FILLED);
       cv::rectangle(street, pane, cv::Scalar::all(235), 1 + window / 16);
     }
   }
@@ -33,7 +33,7 @@ void draw_house(cv::Mat& street, cv::Rect wall, int window, cv::RNG& random) {
 
 void draw_pavement(cv::Mat ground, int slab) {
   draw_gradient(ground, {150, 145, 135}, {100, 98, 95});
-  const cv::Scalar joint = cv::Scalar::all(40);
+  const cv::Scalar joint = cv::Scalar::all(64);
   const int thickness = 1 + slab / 24;
   for (int y = 0; y < ground.rows; y += slab / 2) cv::line(ground, {0, y}, {ground.cols, y}, joint, thickness);
   for (int x = 0; x < ground.cols; x += slab) {

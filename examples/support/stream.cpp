@@ -15,7 +15,7 @@ GstPadProbeReturn announce_end(GstPad* pad, GstPadProbeInfo* info, gpointer /*un
 
 }  // namespace
 
-Stream::Stream(const std::string& elements, Ending ending)
+FrameStream::FrameStream(const std::string& elements, Ending ending)
     : pipeline_(join(elements, ending == Ending::kRead ? " ! queue max-size-buffers=2" : "",
                      " ! fakesink name=sink sync=false async=false enable-last-sample=false")),
       ending_(ending),
@@ -25,16 +25,16 @@ Stream::Stream(const std::string& elements, Ending ending)
   gst_pad_link_full(source_.get(), first.get(), GST_PAD_LINK_CHECK_NOTHING);
   gst_pad_add_probe(sink_.get(), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, announce_end, nullptr, nullptr);
   const auto on_buffer = [](GstPad*, GstPadProbeInfo* info, gpointer self) {
-    static_cast<Stream*>(self)->receive(GST_PAD_PROBE_INFO_BUFFER(info));
+    static_cast<FrameStream*>(self)->receive(GST_PAD_PROBE_INFO_BUFFER(info));
     return GST_PAD_PROBE_OK;
   };
   gst_pad_add_probe(sink_.get(), GST_PAD_PROBE_TYPE_BUFFER, on_buffer, this, nullptr);
 }
 
 // The sink's thread uses the members, so it stops before they go.
-Stream::~Stream() { gst_element_set_state(pipeline_.get(), GST_STATE_NULL); }
+FrameStream::~FrameStream() { gst_element_set_state(pipeline_.get(), GST_STATE_NULL); }
 
-void Stream::start(GstCaps* caps) {
+void FrameStream::start(GstCaps* caps) {
   pipeline_.set_state(GST_STATE_PLAYING);
   gst_pad_set_active(source_.get(), TRUE);
   gst_pad_push_event(source_.get(), gst_event_new_stream_start("frames"));
@@ -42,13 +42,13 @@ void Stream::start(GstCaps* caps) {
   open_segment();
 }
 
-void Stream::open_segment() {
+void FrameStream::open_segment() {
   GstSegment segment;
   gst_segment_init(&segment, GST_FORMAT_TIME);
   gst_pad_push_event(source_.get(), gst_event_new_segment(&segment));
 }
 
-Owned<GstBufferPool> Stream::offered_pool(size_t buffer_size, size_t count) const {
+Owned<GstBufferPool> FrameStream::offered_pool(size_t buffer_size, size_t count) const {
   const Owned<GstCaps> caps(gst_pad_get_current_caps(source_.get()));
   const Owned<GstQuery> query(gst_query_new_allocation(caps.get(), TRUE));
   GstBufferPool* offered = nullptr;
@@ -65,7 +65,7 @@ Owned<GstBufferPool> Stream::offered_pool(size_t buffer_size, size_t count) cons
   return pool;
 }
 
-void Stream::push(Owned<GstBuffer> buffer) {
+void FrameStream::push(Owned<GstBuffer> buffer) {
   if (ended_) {
     gst_pad_push_event(source_.get(), gst_event_new_flush_start());
     gst_pad_push_event(source_.get(), gst_event_new_flush_stop(FALSE));
@@ -77,7 +77,7 @@ void Stream::push(Owned<GstBuffer> buffer) {
   if (flow != GST_FLOW_OK) pipeline_.fail(join("A frame was refused: ", gst_flow_get_name(flow)));
 }
 
-void Stream::run(int frames, const std::function<Owned<GstBuffer>()>& next) {
+void FrameStream::run(int frames, const std::function<Owned<GstBuffer>()>& next) {
   kept_.reset();
   frame_to_keep_ = pushed_ + frames;
   for (int i = 0; i < frames; ++i) push(next());
@@ -87,7 +87,7 @@ void Stream::run(int frames, const std::function<Owned<GstBuffer>()>& next) {
   if (received_ != pushed_) pipeline_.fail(join(pushed_, " frames went in and ", received_, " came out whole"));
 }
 
-void Stream::receive(GstBuffer* buffer) {
+void FrameStream::receive(GstBuffer* buffer) {
   if (ending_ == Ending::kRead) {
     GstMapInfo map;
     if (!gst_buffer_map(buffer, &map, GST_MAP_READ)) return;
@@ -97,7 +97,7 @@ void Stream::receive(GstBuffer* buffer) {
   if (++received_ == frame_to_keep_) kept_.reset(gst_buffer_ref(buffer));
 }
 
-Owned<GstSample> Stream::last_output() const {
+Owned<GstSample> FrameStream::last_output() const {
   const Owned<GstCaps> caps(gst_pad_get_current_caps(sink_.get()));
   return Owned<GstSample>(gst_sample_new(kept_.get(), caps.get(), nullptr, nullptr));
 }

@@ -14,12 +14,12 @@ enum class Ending {
   kRead,     // a queue and a sink that maps every frame
 };
 
-class Stream {
+class FrameStream {
  public:
-  Stream(const std::string& elements, Ending ending);
-  Stream(const Stream&) = delete;
-  Stream& operator=(const Stream&) = delete;
-  ~Stream();
+  FrameStream(const std::string& elements, Ending ending);
+  FrameStream(const FrameStream&) = delete;
+  FrameStream& operator=(const FrameStream&) = delete;
+  ~FrameStream();
 
   const Pipeline& pipeline() const { return pipeline_; }
 

@@ -9,11 +9,18 @@ namespace {
 
 constexpr cl_uint kNvidia = 0x10de;
 
+Pipeline paused_filter() {
+  Pipeline pipeline("clgaussian ! fakesink");
+  pipeline.set_state(GST_STATE_PAUSED);
+  return pipeline;
+}
+
 }  // namespace
 
 Bench::Bench(Options chosen)
     : options(std::move(chosen)),
-      device_name(plugins_device_name()),
+      idle_pipeline(paused_filter()),
+      device_name(idle_pipeline.device_name()),
       device(device_named(device_name)),
       on_cpu((device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0),
       seconds(options.seconds > 0 ? options.seconds : (on_cpu ? 1 : 0.1)),

@@ -36,6 +36,8 @@ class Bench {
   CheckedFigure npp(decltype(npp_resident) measure, const Work& work, cv::Size size, double duration);
 
   const Options options;
+  // Shows which device the plugin chooses, and keeps its context open from one row to the next.
+  const Pipeline idle_pipeline;
   const std::string device_name;
   const cl::Device device;
   const bool on_cpu;

@@ -2,7 +2,6 @@
 
 #include <opencv2/core.hpp>
 
-#include "examples/support/pipeline.h"
 #include "examples/support/timing.h"
 
 namespace gstcl {
@@ -86,12 +85,6 @@ class Transfer {
 };
 
 }  // namespace
-
-std::string plugins_device_name() {
-  const Pipeline pipeline("clgaussian ! fakesink");
-  pipeline.set_state(GST_STATE_PAUSED);
-  return pipeline.stats().device;
-}
 
 cl::Device device_named(const std::string& name) {
   std::vector<cl::Platform> platforms;

@@ -1,4 +1,4 @@
-// The device that the plugin chooses, and the most that it can do.
+// An OpenCL device, and the most that it can do.
 #pragma once
 
 #include <CL/opencl.hpp>
@@ -6,8 +6,6 @@
 
 namespace gstcl {
 
-// Follows GST_CL_DEVICE.
-std::string plugins_device_name();
 cl::Device device_named(const std::string& name);
 
 inline double gigabytes_per_second(double bytes, double ms) { return bytes / ms / 1e6; }

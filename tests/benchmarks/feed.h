@@ -34,7 +34,7 @@ class Feed {
   const cv::Mat& last_input() const { return frames_[last_]; }
   cv::Mat last_output() const;
 
-  Stream stream;
+  FrameStream stream;
 
  private:
   Owned<GstBuffer> acquire(const std::function<void(guint8* pixels)>& write) const;

@@ -47,6 +47,7 @@ class Launcher {
   Scratch files_;
 };
 
+// rawvideoparse copies nothing, and gives the time segment that the others insist on.
 // gaussianblur's default sigma of 1.2 spreads as far as five taps of sigma 1.5.
 std::optional<std::string> stock_chain(const Lens& lens) {
   for (const char* name : {"bayer2rgb", "gamma", "cameraundistort", "videoconvert", "gaussianblur"}) {
@@ -56,8 +57,8 @@ std::optional<std::string> stock_chain(const Lens& lens) {
   settings << "cameraMatrix" << cv::Mat(lens.camera) << "distCoeffs" << cv::Mat(lens.distortion);
   std::string xml = settings.releaseAndGetString();
   std::replace(xml.begin(), xml.end(), '\n', ' ');
-  return join("bayer2rgb ! gamma gamma=1.5 ! cameraundistort settings=", std::quoted(xml),
-              " ! videoconvert ! gaussianblur");
+  return join("bayer2rgb ! rawvideoparse use-sink-caps=true ! gamma gamma=1.5 ! cameraundistort settings=",
+              std::quoted(xml), " ! videoconvert ! gaussianblur");
 }
 
 }  // namespace

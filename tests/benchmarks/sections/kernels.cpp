@@ -9,24 +9,33 @@ namespace gstcl {
 namespace {
 
 struct KernelTimes {
-  cl::Kernel kernel;  // a name can stand for several fused programs
-  size_t bytes_per_pixel;
+  cl_kernel kernel;  // a name can stand for several fused programs
+  std::string name;
+  size_t frame_bytes_per_pixel;
   std::vector<double> ms;
 };
 
-// Tables and meshes are smaller than a byte per pixel, and so drop out.
-size_t frame_bytes_per_pixel(const spy::Launch& launch, cv::Size size) {
-  size_t bytes = 0;
-  for (const size_t buffer_size : launch.buffer_sizes) bytes += buffer_size / size.area();
-  return bytes;
+// Only buffers of a frame's size count: tables and meshes are a kernel's own choice.
+size_t frame_bytes_per_pixel(const spy::Launch& launch, const Work& work, cv::Size size) {
+  size_t total = 0;
+  for (const size_t buffer_size : launch.buffer_sizes) {
+    const int per_pixel = static_cast<int>(buffer_size / size.area());
+    if (per_pixel == bytes_per_pixel(work.input) || per_pixel == bytes_per_pixel(work.output())) total += per_pixel;
+  }
+  return total;
 }
 
-std::vector<KernelTimes> by_kernel(const std::vector<spy::Launch>& launches, cv::Size size) {
+std::vector<KernelTimes> by_kernel(const std::vector<spy::Launch>& launches, const Work& work, cv::Size size) {
   std::vector<KernelTimes> kernels;
   for (const spy::Launch& launch : launches) {
     auto times = std::find_if(kernels.begin(), kernels.end(),
-                              [&](const KernelTimes& known) { return known.kernel() == launch.kernel(); });
-    if (times == kernels.end()) times = kernels.insert(times, {launch.kernel, frame_bytes_per_pixel(launch, size), {}});
+                              [&](const KernelTimes& known) { return known.kernel == launch.kernel(); });
+    if (times == kernels.end()) {
+      times = kernels.insert(times, {launch.kernel(),
+                                     launch.kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(),
+                                     frame_bytes_per_pixel(launch, work, size),
+                                     {}});
+    }
     launch.event.wait();
     times->ms.push_back(
         milliseconds(std::chrono::nanoseconds(launch.event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
@@ -45,15 +54,15 @@ void add_rows(Table& table, Bench& bench, const Work& work, cv::Size size) {
     feed.warm_up();
     recorder.take();
     feed.run(kFrames);
-    kernels = by_kernel(recorder.take(), size);
+    kernels = by_kernel(recorder.take(), work, size);
     error = bench.check(work, feed);
   }
   for (const KernelTimes& times : kernels) {
     const bool first = &times == &kernels.front();
-    const double ms = median(times.ms), bytes = static_cast<double>(times.bytes_per_pixel) * size.area();
-    table.add({first ? work.name : "", times.kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(),
-               join(static_cast<double>(times.ms.size()) / kFrames), number(1e3 * ms), join(times.bytes_per_pixel),
-               number(bytes / 1e6), percent(bench.share_of_copy_rate(bytes, ms)), first ? error : ""});
+    const double ms = median(times.ms), bytes = static_cast<double>(times.frame_bytes_per_pixel) * size.area();
+    table.add({first ? work.name : "", times.name, join(static_cast<double>(times.ms.size()) / kFrames),
+               number(1e3 * ms), join(times.frame_bytes_per_pixel), number(bytes / 1e6),
+               percent(bench.share_of_copy_rate(bytes, ms)), first ? error : ""});
   }
 }
 

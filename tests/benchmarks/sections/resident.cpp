@@ -5,7 +5,7 @@ namespace gstcl {
 namespace {
 
 struct Ours {
-  double ms, device_ms;
+  double ms;
   std::string error, first_checksum;
 };
 
@@ -17,19 +17,18 @@ struct Peers {
 Ours measure(Bench& bench, const Work& work, cv::Size size) {
   Feed feed = bench.feed(work, size, Origin::kDevice, Ending::kDiscard);
   const double ms = Bench::pipeline_ms(feed, bench.seconds);
-  const double device_ms = feed.stream.pipeline().stats().device_ms;
   const std::string error = bench.check(work, feed);
   feed.rewind();
   feed.run(1);
-  return {ms, device_ms, error, checksum(feed.last_output())};
+  return {ms, error, checksum(feed.last_output())};
 }
 
 void print_table(Bench& bench, cv::Size size) {
   const OpenCvPath opencv_path = bench.on_cpu ? OpenCvPath::kMat : OpenCvPath::kUMat;
   Table table(join("Frames resident, ", text_of(size), ", ms per frame (the first Bayer frame's checksum is ",
                    checksum(bench.footage(size).frames(Format::kBayer)[0]), ")"),
-              {"work", "ms", "stats", "of copy", "/bilinear", "NPP", "ahead", bench.on_cpu ? "Mat" : "UMat", "ahead",
-               "error", "NPP error", "checksum"});
+              {"work", "ms", "of copy", "/bilinear", "NPP", "ahead", bench.on_cpu ? "Mat" : "UMat", "ahead", "error",
+               "NPP error", "checksum"});
   std::map<std::vector<Step>, Peers> peers_for;
   std::map<std::vector<Step>, Figure> our_ms_for;
   for (const Work& work : all_work(bench.options.only)) {
@@ -42,7 +41,7 @@ void print_table(Bench& bench, cv::Size size) {
     }
     const Peers& peers = peers_for[plain.steps];
     const double bytes = static_cast<double>(size.area()) * work.least_bytes_per_pixel();
-    table.add({work.name, number(ours.ms), number(ours.device_ms), percent(bench.share_of_copy_rate(bytes, ours.ms)),
+    table.add({work.name, number(ours.ms), percent(bench.share_of_copy_rate(bytes, ours.ms)),
                plain.steps == work.steps ? "" : times(ours.ms, our_ms_for[plain.steps]), number(peers.npp.ms),
                times(peers.npp.ms, ours.ms), number(peers.opencv), times(peers.opencv, ours.ms), ours.error,
                peers.npp.error, ours.first_checksum});
