@@ -16,8 +16,8 @@ Bytes read_file(const std::string& path) {
 }
 
 void write_file(const std::string& path, const Bytes& contents) {
-  CHECK(g_file_set_contents_full(path.c_str(), reinterpret_cast<const gchar*>(contents.data()),
-                                 static_cast<gssize>(contents.size()), G_FILE_SET_CONTENTS_NONE, 0666, nullptr),
+  CHECK(g_file_set_contents(path.c_str(), reinterpret_cast<const gchar*>(contents.data()),
+                            static_cast<gssize>(contents.size()), nullptr),
         path);
 }
 
