@@ -66,6 +66,12 @@ Owned<GstSample> first_frame_of_dump(const Request& request) {
   return reader.first_sample();
 }
 
+cv::Mat read_photograph(const std::string& path) try {
+  return read_picture(path);
+} catch (const std::exception& fault) {
+  throw std::runtime_error(join(fault.what(), "\nA raw dump needs --format, --width and --height."));
+}
+
 // An underexposed street through a wide lens.
 cv::Mat made_up_picture(const Lens& lens) {
   const cv::Mat view = draw_street(lens.size * 7 / 5, 0);
@@ -103,7 +109,7 @@ void run_demo(Request request) {
   if (is_dump) {
     frame = first_frame_of_dump(request);
   } else if (!request.input.empty()) {
-    frame = sensor_frame(read_picture(request.input));
+    frame = sensor_frame(read_photograph(request.input));
   } else {
     const Lens lens({1920, 1080}, 0.6);
     frame = sensor_frame(made_up_picture(lens));
