@@ -103,7 +103,7 @@ TEST(unified_memory_is_mapped_and_never_transferred) {
 
 TEST(on_unified_memory_neighbours_touch_the_kernels_own_buffers) {
   const ScopedEnv unified("GST_CL_MEMORY", "unified");
-  for (const std::string& upstream : {kFromPool + " ! " + kDemosaic, "video/x-raw,format=RGBx ! " + kBlur}) {
+  for (const std::string& upstream : {join(kFromPool, " ! ", kDemosaic), "video/x-raw,format=RGBx ! " + kBlur}) {
     const Case label(upstream);
     Pipeline pipeline(join("videotestsrc num-buffers=3 ! ", upstream, " name=filter ! fakesink name=sink"));
     std::vector<const void*> addresses;
