@@ -23,6 +23,12 @@ Owned<GstCaps> in_either_memory(GstCaps* caps) {
   return both;
 }
 
+Owned<GstCaps> at_size(GstCaps* caps, Size size) {
+  Owned<GstCaps> sized(gst_caps_copy(caps));
+  gst_caps_set_simple(sized.get(), "width", G_TYPE_INT, size.width, "height", G_TYPE_INT, size.height, nullptr);
+  return sized;
+}
+
 }  // namespace
 
 Owned<GstCaps> template_caps(Input kind) {
@@ -40,6 +46,32 @@ Owned<GstCaps> caps_across(GstCaps* caps, Input from, Input to) {
   }
   return Owned<GstCaps>(
       gst_caps_intersect_full(in_either_memory(other.get()).get(), template_caps(to).get(), GST_CAPS_INTERSECT_FIRST));
+}
+
+Owned<GstCaps> at_any_size(GstCaps* caps) {
+  Owned<GstCaps> any(gst_caps_copy(caps));
+  gst_caps_set_simple(any.get(), "width", GST_TYPE_INT_RANGE, 1, raw::kMaxSide, "height", GST_TYPE_INT_RANGE, 1,
+                      raw::kMaxSide, nullptr);
+  return any;
+}
+
+Owned<GstCaps> nearest_to_size(GstCaps* candidates, Size wanted) {
+  Owned<GstCaps> exact(
+      gst_caps_intersect_full(candidates, at_size(candidates, wanted).get(), GST_CAPS_INTERSECT_FIRST));
+  if (!gst_caps_is_empty(exact.get())) return exact;
+  Owned<GstCaps> nearest(gst_caps_copy(candidates));
+  for (guint i = 0; i < gst_caps_get_size(nearest.get()); ++i) {
+    GstStructure* fields = gst_caps_get_structure(nearest.get(), i);
+    gst_structure_fixate_field_nearest_int(fields, "width", wanted.width);
+    gst_structure_fixate_field_nearest_int(fields, "height", wanted.height);
+  }
+  return nearest;
+}
+
+bool downstream_takes_size(GstElement* element, Size size) {
+  const Owned<GstCaps> sized = at_size(template_caps(Input::video).get(), size);
+  const Owned<GstCaps> taken(gst_pad_peer_query_caps(GST_BASE_TRANSFORM_SRC_PAD(element), sized.get()));
+  return !gst_caps_is_empty(taken.get());
 }
 
 Owned<GstCaps> choose_output(GstCaps* candidates) {

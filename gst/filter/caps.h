@@ -10,6 +10,10 @@ namespace gstcl {
 Owned<GstCaps> template_caps(Input kind);
 // The caps possible on the other pad, of kind `to`, given `caps` on a pad of kind `from`.
 Owned<GstCaps> caps_across(GstCaps* caps, Input from, Input to);
+Owned<GstCaps> at_any_size(GstCaps* caps);
+// Each of `candidates` at the size nearest to `wanted`; only those that have it, if any do.
+Owned<GstCaps> nearest_to_size(GstCaps* candidates, Size wanted);
+bool downstream_takes_size(GstElement* element, Size size);
 // Chooses among the output caps that downstream takes.
 Owned<GstCaps> choose_output(GstCaps* candidates);
 

@@ -175,9 +175,13 @@ Work Filter::work_that_makes(GstBuffer* input, const Layout& layout) {
   Contents* contents = resident_contents(now.stream, input);
   const auto pending = std::static_pointer_cast<const PendingWork>(contents ? contents->pending() : nullptr);
   if (!pending) prepare_chain();
+  // Later stages take the size of the work's input for their own.
+  const bool is_resized = pending && (pending->work.input.layout.width != layout.width ||
+                                      pending->work.input.layout.height != layout.height);
   // An element in between may have relabelled or trimmed the buffer.
-  if (pending && now.stage && !now.stream.bayer && pending->work.format == format && pending->layout == layout &&
-      gst_buffer_peek_memory(input, 0)->offset == 0 && pending->work.can_take(*now.stage)) {
+  if (pending && !is_resized && now.stage && !now.stream.bayer && pending->work.format == format &&
+      pending->layout == layout && gst_buffer_peek_memory(input, 0)->offset == 0 &&
+      pending->work.can_take(*now.stage)) {
     return pending->work;
   }
   return {now.staging.to_device(now.stream, input, layout), format};

@@ -96,11 +96,16 @@ GstCaps* transform_caps(GstBaseTransform* element, GstPadDirection direction, Gs
   const Input input = class_of(element)->info->input;
   Owned<GstCaps> other =
       direction == GST_PAD_SINK ? caps_across(caps, input, Input::video) : caps_across(caps, Input::video, input);
+  if (filter(element).operation->resizes()) other = at_any_size(other.get());
   return allowed ? gst_caps_intersect_full(allowed, other.get(), GST_CAPS_INTERSECT_FIRST) : other.release();
 }
 
-GstCaps* fixate_caps(GstBaseTransform*, GstPadDirection, GstCaps*, GstCaps* candidates) {
-  return choose_output(Owned<GstCaps>(candidates).get()).release();
+GstCaps* fixate_caps(GstBaseTransform* element, GstPadDirection, GstCaps* input, GstCaps* candidates) {
+  Size size;
+  gst_structure_get(gst_caps_get_structure(input, 0), "width", G_TYPE_INT, &size.width, "height", G_TYPE_INT,
+                    &size.height, nullptr);
+  const Size wanted = filter(element).operation->output_size(size);
+  return choose_output(nearest_to_size(Owned<GstCaps>(candidates).get(), wanted).get()).release();
 }
 
 gboolean sink_event(GstBaseTransform* element, GstEvent* event) {
@@ -190,6 +195,27 @@ void gst_cl_filter_class_init(GstCLFilterClass* klass) {
 
 void gst_cl_filter_init(GstCLFilter* element) { gst_base_transform_set_gap_aware(&element->parent, TRUE); }
 
+void run_action(GClosure* closure, GValue*, guint, const GValue* values, gpointer, gpointer) {
+  const Action& action = *static_cast<const Action*>(closure->data);
+  gpointer element = g_value_get_object(values);
+  try {
+    action.run(*filter(element).operation, values + 1);
+    filter(element).settings_changed({action.name});
+  } catch (const std::exception& fault) {
+    post(GST_ELEMENT(element), GST_MESSAGE_WARNING, fault);
+  }
+}
+
+void install_actions(GType type, const std::vector<Action>& actions) {
+  for (const Action& action : actions) {
+    auto* kept = new Action(action);  // for as long as the type
+    GClosure* closure = g_closure_new_simple(sizeof(GClosure), kept);
+    g_closure_set_marshal(closure, run_action);
+    g_signal_newv(kept->name, type, static_cast<GSignalFlags>(G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION), closure, nullptr,
+                  nullptr, nullptr, G_TYPE_NONE, kept->parameters.size(), kept->parameters.data());
+  }
+}
+
 void element_class_init(gpointer untyped, gpointer data) {
   auto* klass = static_cast<GstCLFilterClass*>(untyped);
   const ElementInfo& info = *(klass->info = static_cast<const ElementInfo*>(data));
@@ -202,6 +228,7 @@ void element_class_init(gpointer untyped, gpointer data) {
     filter(object).operation->get_property((*class_of(object)->properties)[id - 1], value);
   };
   install_properties(G_OBJECT_CLASS(klass), *klass->properties);
+  if (info.actions) install_actions(G_TYPE_FROM_CLASS(klass), info.actions());
 
   GstElementClass* element = GST_ELEMENT_CLASS(klass);
   gst_element_class_set_static_metadata(element, info.long_name, info.classification, info.description,

@@ -1,6 +1,8 @@
 // What an element adds to the base filter: its properties, and the Stage that they come to.
 #pragma once
 
+#include <gst/base/gstbasetransform.h>
+
 #include <mutex>
 #include <set>
 
@@ -32,6 +34,11 @@ class Operation {
   // Bytes per input row, if the user states them.
   [[nodiscard]] virtual size_t input_stride() const { return 0; }
 
+  // For an element that changes the size; both run on any thread. While resizes() holds, caps allow every size, and
+  // the output gets the one nearest to output_size() that downstream takes. After either changes, call renegotiate().
+  [[nodiscard]] virtual bool resizes() { return false; }
+  virtual Size output_size(Size input) { return input; }
+
   // On the thread that set the properties, so slow work here does not stall the stream. A fault is a warning.
   virtual void changed(const PropertyNames& /*names*/) {}
 
@@ -39,6 +46,10 @@ class Operation {
   virtual void get_property(const Property& property, GValue* value) const = 0;
 
   GstElement* element = nullptr;
+
+ protected:
+  // New output caps come before the next frame, and plan() after them.
+  void renegotiate() const { gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(element)); }
 };
 
 template <class Settings>
@@ -81,6 +92,13 @@ inline GType border_type() {
 // A filter on video keeps the format. One on Bayer frames gives whichever downstream takes.
 enum class Input { video, bayer };
 
+// An action signal with no result. It counts as setting a property of its name, so changed() follows `run`.
+struct Action {
+  const char* name;
+  std::vector<GType> parameters;
+  void (*run)(Operation& operation, const GValue* arguments);
+};
+
 struct ElementInfo {
   const char* type_name;
   const char* long_name;
@@ -89,6 +107,7 @@ struct ElementInfo {
   Input input;
   std::vector<Property> (*properties)();
   std::unique_ptr<Operation> (*create)();
+  std::vector<Action> (*actions)() = nullptr;
 };
 
 template <class Concrete>

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 
+#include "gst/base/geometry.h"
 #include "gst/cl/block.h"
 #include "gst/filter/code.h"
 
@@ -12,9 +13,6 @@ namespace gstcl {
 
 struct Meter;
 class Pass;
-
-// As BORDER_* in kernels/frame.cl.
-enum class Border { constant, replicate, reflect, reflect_101, wrap };
 
 struct Layout {
   size_t offset = 0, stride = 0;
