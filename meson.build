@@ -20,6 +20,29 @@ opencl_dep = declare_dependency(
     '-DCL_TARGET_OPENCL_VERSION=110',
   ],
 )
+# Debian ships opencv4.pc only with the whole of OpenCV, and its imgcodecs would load 140 libraries.
+cpp = meson.get_compiler('cpp')
+opencv_package = dependency('opencv5', 'opencv4', required: false, method: 'pkg-config', include_type: 'system')
+opencv_dirs = []
+if opencv_package.found()
+  opencv_headers = opencv_package.partial_dependency(compile_args: true, includes: true)
+  opencv_dirs = [opencv_package.get_variable('libdir')]
+else
+  opencv_headers = declare_dependency(
+    include_directories: include_directories(
+      import('fs').is_dir('/usr/include/opencv5') ? '/usr/include/opencv5' : '/usr/include/opencv4',
+      is_system: true,
+    ),
+  )
+endif
+# OpenCV 5 splits calib3d.
+has_opencv5 = cpp.find_library('opencv_geometry', dirs: opencv_dirs, required: false).found()
+opencv_libraries = []
+foreach module : has_opencv5 ? ['core', 'geometry', 'stereo', 'calib'] : ['core', 'calib3d']
+  opencv_libraries += cpp.find_library('opencv_' + module, dirs: opencv_dirs)
+endforeach
+opencv_dep = declare_dependency(dependencies: [opencv_headers, opencv_libraries])
+imgproc_dep = cpp.find_library('opencv_imgproc', dirs: opencv_dirs)
 root_include = include_directories('.')
 
 subdir('kernels')

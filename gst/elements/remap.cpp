@@ -1,33 +1,60 @@
 // clremap: docs/clremap.md, kernels/remap.cl.
 
 #include "gst/elements/elements.h"
+#include "gst/filter/caps.h"
 #include "gst/filter/operation.h"
-#include "gst/lens/calibration.h"
-#include "gst/lens/map.h"
+#include "gst/lens/file.h"
+#include "gst/lens/source.h"
 
 namespace gstcl {
 namespace {
 
-struct Settings {
-  std::string calibration;
-  std::vector<double> camera_matrix, distortion;
-  lens::Model model = lens::Model::radtan;
-  std::vector<double> roi;
+// As INTERPOLATION in kernels/remap.cl.
+enum class Interpolation { nearest, linear, cubic, lanczos };
+
+struct Settings : lens::Request {
   std::vector<double> projection;
+  Interpolation interpolation = Interpolation::linear;
+  Border border = Border::constant;
   guint border_color = 0xff000000;
 };
 
+// The table's functions must see the whole of Settings, not its base.
+template <class Value>
+Value Settings::*requested(Value lens::Request::*member) {
+  return member;
+}
+
 std::vector<Property> properties() {
   using namespace property;
+  using lens::Request;
   return {
-      text("calibration", "A calibration file: ROS camera_info YAML", &Settings::calibration),
-      numbers("camera-matrix", "The camera matrix: nine numbers, row by row", &Settings::camera_matrix),
-      numbers("distortion", "The distortion coefficients, in OpenCV's order", &Settings::distortion),
-      choice("model", "The lens model of distortion", &Settings::model,
+      text("calibration", "A calibration file from OpenCV, ROS, Kalibr, EuRoC or KITTI",
+           requested(&Request::calibration)),
+      text("camera", "Which of the file's cameras: a name or an index (default: the first)",
+           requested(&Request::camera)),
+      flag("rectify", "Line up the rows of a stereo pair", requested(&Request::rectify)),
+      text("extrinsics", "For rectify: OpenCV's extrinsics file, or the other camera's calibration",
+           requested(&Request::extrinsics)),
+      numbers("camera-matrix", "The camera matrix: nine numbers, row by row", requested(&Request::camera_matrix)),
+      numbers("distortion", "The distortion coefficients, in OpenCV's order", requested(&Request::distortion)),
+      choice("model", "The lens model of distortion, and of a file that names none", requested(&Request::model),
              enum_type("GstCLLensModel", {{"radtan", "Radial and tangential"}, {"fisheye", "Equidistant fisheye"}})),
-      numbers("roi", "<x,y,width,height>: the part of the calibrated image that the stream shows", &Settings::roi),
+      numbers("roi", "<x,y,width,height>: the part of the calibrated image that the stream shows",
+              requested(&Request::roi)),
+      number("alpha", "From only valid pixels (0) to all pixels (1); -1 keeps the calibration's view",
+             requested(&Request::alpha), -1.0, 1.0),
       numbers("projection", "The output's camera matrix", &Settings::projection, kReadOnly),
-      colour("border-color", "What lies outside the input, as 0xAARRGGBB", &Settings::border_color),
+      text("map-x", "A dense map of x, or of x and y: .npy, PGM or OpenCV's format", requested(&Request::map_x)),
+      text("map-y", "The dense map of y", requested(&Request::map_y)),
+      numbers("matrix", "A homography from output to input: nine numbers, row by row", requested(&Request::matrix)),
+      choice("interpolation", "How the input is sampled", &Settings::interpolation,
+             enum_type("GstCLInterpolation", {{"nearest", "Nearest pixel"},
+                                              {"linear", "Bilinear, 2x2"},
+                                              {"cubic", "Bicubic, 4x4"},
+                                              {"lanczos", "Lanczos, 8x8"}})),
+      choice("border", "What lies outside the input", &Settings::border, border_type()),
+      colour("border-color", "The constant border, as 0xAARRGGBB", &Settings::border_color),
   };
 }
 
@@ -41,128 +68,150 @@ auto as_settings_error(const Body& body) {
   }
 }
 
-struct Source {
-  std::optional<lens::Lens> lens;
-  bool is_inline = false;
-  std::vector<double> roi;
-};
-
-Source read_source(const Settings& settings, bool is_inline) {
-  Source source{std::nullopt, is_inline, settings.roi};
-  as_settings_error([&] {
-    if (!is_inline && !settings.calibration.empty()) source.lens = lens::read_calibration(settings.calibration);
-    if (is_inline && !(settings.camera_matrix.empty() && settings.distortion.empty())) {
-      source.lens = lens::inline_lens(settings.camera_matrix, settings.distortion, settings.model);
-    }
-  });
-  return source;
-}
-
-Source only_source(const Settings& settings) {
-  const bool is_inline = !settings.camera_matrix.empty() || !settings.distortion.empty();
-  if (is_inline && !settings.calibration.empty()) {
-    throw Error(GST_RESOURCE_ERROR_SETTINGS, join("Two sources of a map: set calibration (", settings.calibration,
-                                                  ") or camera-matrix and distortion, not both"));
-  }
-  return read_source(settings, is_inline);
-}
-
-// A source made into a map on the device.
+// A source and, once there are caps, its map on the device.
 struct Mapping {
-  Source source;
-  ContextRef context;
-  int width, height;
-  std::optional<Stage> stage = std::nullopt;
+  lens::Source source;
+  lens::InputFrame input;
+  ContextRef context = nullptr;
+  BlockRef table = nullptr;
+  int row_shift = 0, pitch = 0;
   std::vector<double> projection = {};
 };
 
-Mapping make_mapping(Source source, const ContextRef& context, int width, int height) {
-  Mapping mapping{std::move(source), context, width, height};
-  if (!mapping.source.lens) return mapping;
-  const lens::Lens fitted =
-      as_settings_error([&] { return lens::fit_to_stream(*mapping.source.lens, width, height, mapping.source.roi); });
-  const lens::Map map = as_settings_error([&] { return lens::make_map(fitted, width, height); });
-  // One pixel to a work item, so that neighbouring items read neighbouring addresses.
-  mapping.stage = Stage{.slot = Slot::source,
-                        .code = intern({.files = {"remap.cl"}, .defines = {}, .gpu_lanes = 1}),
-                        .values = {{0, map.row_shift, map.pitch}},
-                        .table = Block::holding(context, map.positions)};
-  mapping.projection.assign(fitted.projection.begin(), fitted.projection.end());
+using MappingRef = std::shared_ptr<const Mapping>;
+
+MappingRef make_mapping(const lens::Source& source, const lens::InputFrame& input, const ContextRef& context) {
+  const auto mapping = std::make_shared<Mapping>(Mapping{source, input, context});
+  if (!context || source.kind == lens::SourceKind::none) return mapping;
+  const auto [map, projection] = as_settings_error([&] { return source.fit(input); });
+  mapping->table = Block::holding(context, map.positions);
+  mapping->row_shift = map.row_shift;
+  mapping->pitch = map.pitch;
+  mapping->projection = projection;
   return mapping;
 }
 
 class Remap : public OperationWith<Settings> {
-  void start() override { only_source(settings()); }
+ public:
+  // Width, height and GBytes. No bytes take the map away.
+  void set_map(const GValue* arguments) {
+    std::shared_ptr<const lens::DenseMap> map;
+    if (auto* bytes = static_cast<GBytes*>(g_value_get_boxed(&arguments[2]))) {
+      const Size size = {g_value_get_int(&arguments[0]), g_value_get_int(&arguments[1])};
+      const std::span pairs(static_cast<const std::byte*>(g_bytes_get_data(bytes, nullptr)), g_bytes_get_size(bytes));
+      map = std::make_shared<const lens::DenseMap>(as_settings_error(
+          [&] { return lens::blaming("set-map", [&] { return lens::copy_dense_map(size, pairs); }); }));
+    }
+    edit([&](Settings& settings) { settings.given_map.swap(map); });
+  }
+
+ private:
+  void start() override {
+    const std::lock_guard change(change_mutex_);
+    const Settings now = settings();
+    publish(make_mapping(as_settings_error([&] { return lens::only_source(now); }), {{}, now.border}, nullptr));
+  }
 
   void stop() override {
     const std::lock_guard change(change_mutex_);
-    publish(nullptr);
-    half_of_pair_.clear();
+    changes_ = {};
+    const std::lock_guard lock(mapping_mutex_);
+    newest_ = offered_ = in_use_ = nullptr;
+  }
+
+  // Before the start nothing is read, so any size may come.
+  bool resizes() override {
+    const MappingRef mapping = newest();
+    return !mapping || mapping->source.has_own_size();
+  }
+
+  Size output_size(Size input) override {
+    const std::lock_guard lock(mapping_mutex_);
+    offered_ = newest_;
+    return offered_ ? offered_->source.output_size(input) : input;
   }
 
   std::optional<Stage> plan(const Stream& stream) override {
-    const auto fits = [&](const Mapping* mapping) {
-      return mapping && mapping->width == stream.in.width && mapping->height == stream.in.height;
-    };
-    std::shared_ptr<const Mapping> mapping = current();
-    if (!fits(mapping.get())) {
+    const Size in = {stream.in.width, stream.in.height}, out = {stream.out.width, stream.out.height};
+    MappingRef mapping = newest_that_gives(in, out);
+    if (mapping->input.size != in) {
       const std::lock_guard change(change_mutex_);
-      mapping = current();
-      mapping = std::make_shared<const Mapping>(make_mapping(mapping ? mapping->source : only_source(settings()),
-                                                             stream.context, stream.in.width, stream.in.height));
-      publish(mapping);
+      const MappingRef unfitted = newest_that_gives(in, out);
+      mapping = make_mapping(unfitted->source, {in, unfitted->input.border}, stream.context);
+      if (unfitted == newest()) publish(mapping);
     }
-    std::optional<Stage> stage = mapping->stage;
-    if (stage) stage->values.s[0] = static_cast<cl_int>(stream.format.pixel(settings().border_color));
-    return stage;
+    {
+      const std::lock_guard lock(mapping_mutex_);
+      in_use_ = mapping;
+      offered_.reset();
+    }
+    if (!mapping->table) return std::nullopt;
+    const Settings now = settings();
+    // One pixel to a work item, so that neighbouring items read neighbouring addresses.
+    return Stage{.slot = Slot::source,
+                 .code = intern({.files = {"remap.cl"},
+                                 .defines = {{"INTERPOLATION", static_cast<int>(now.interpolation)}},
+                                 .gpu_lanes = 1}),
+                 .values = {{static_cast<cl_int>(stream.format.pixel(now.border_color)), mapping->row_shift,
+                             mapping->pitch, static_cast<cl_int>(mapping->input.border)}},
+                 .table = mapping->table};
+  }
+
+  // A map of another size waits for its caps, and until then the one before it stays.
+  MappingRef newest_that_gives(Size in, Size out) {
+    const std::lock_guard lock(mapping_mutex_);
+    for (const MappingRef& mapping : {newest_, offered_, in_use_})
+      if (mapping && mapping->source.output_size(in) == out) return mapping;
+    throw Error(GST_STREAM_ERROR_FORMAT,
+                join("The map gives ", newest_->source.output_size(in), " but downstream wants ", out));
   }
 
   void changed(const PropertyNames& names) override {
-    if (names.size() == names.count("border-color")) return;
+    if (names.size() == names.count("border-color") + names.count("interpolation")) return;
     const std::lock_guard change(change_mutex_);
-    const std::shared_ptr<const Mapping> old = current();
-    if (!old) return;
-    for (const char* name : {"camera-matrix", "distortion"}) {
-      if (names.contains(name)) half_of_pair_.insert(name);
-    }
-    const bool has_pair = half_of_pair_.size() == 2;
-    if (has_pair) half_of_pair_.clear();
-    const bool has_model = names.contains("model") && old->source.is_inline && half_of_pair_.empty();
+    if (!newest()) return;
     const Settings now = settings();
-    const bool has_file = names.contains("calibration") && !(now.calibration.empty() && old->source.is_inline);
-
-    Source source = old->source;
-    if (has_pair || has_model || has_file) {
-      source = read_source(now, has_pair || !has_file);
-    } else if (names.contains("roi")) {
-      source.roi = now.roi;
-    } else {
-      return;
-    }
-    publish(std::make_shared<const Mapping>(make_mapping(source, old->context, old->width, old->height)));
-    // The source that lost is unset, or the next start would find two.
-    edit([&](Settings& settings) {
-      if (has_pair) settings.calibration.clear();
-      if (has_file && !has_pair) settings.camera_matrix = settings.distortion = {};
-    });
+    if (now.border != newest()->input.border) replace(newest()->source, now.border);
+    const auto source = as_settings_error([&] { return changes_.next(newest()->source, now, names); });
+    if (!source) return;
+    replace(*source, now.border);
+    edit([&](Settings& settings) { changes_.unset_losers(*source, settings); });
   }
 
-  std::shared_ptr<const Mapping> current() {
+  void replace(const lens::Source& source, Border border) {
+    const MappingRef old = newest();
+    const Size in = old->input.size, out = source.output_size(in);
+    const bool has_new_size = out != old->source.output_size(in);
+    if (has_new_size && old->context && !downstream_takes_size(element, out))
+      throw Error(GST_STREAM_ERROR_FORMAT, join("The new map gives ", out, ", which downstream does not take"));
+    publish(make_mapping(source, {in, border}, old->context));
+    if (has_new_size) renegotiate();
+  }
+
+  MappingRef newest() {
     const std::lock_guard lock(mapping_mutex_);
-    return mapping_;
+    return newest_;
   }
 
-  void publish(std::shared_ptr<const Mapping> mapping) {
-    if (mapping) edit([&](Settings& settings) { settings.projection = mapping->projection; });
+  void publish(MappingRef mapping) {
+    edit([&](Settings& settings) { settings.projection = mapping->projection; });
     const std::lock_guard lock(mapping_mutex_);
-    mapping_.swap(mapping);
+    newest_.swap(mapping);
   }
 
-  std::mutex change_mutex_;     // held while a map is made, so the stream takes it only for new caps
-  PropertyNames half_of_pair_;  // change_mutex_
+  std::mutex change_mutex_;      // held while a map is made, so the stream takes it only for new caps
+  lens::SourceChanges changes_;  // change_mutex_
   std::mutex mapping_mutex_;
-  std::shared_ptr<const Mapping> mapping_;  // mapping_mutex_; null until there are caps
+  MappingRef newest_;   // mapping_mutex_; null while stopped
+  MappingRef offered_;  // mapping_mutex_; the one whose size is being negotiated
+  MappingRef in_use_;   // mapping_mutex_
 };
+
+std::vector<Action> actions() {
+  return {{"set-map", {G_TYPE_INT, G_TYPE_INT, G_TYPE_BYTES}, [](Operation& remap, const GValue* arguments) {
+             static_cast<Remap&>(remap).set_map(arguments);
+           }}};
+}
 
 }  // namespace
 
@@ -170,10 +219,11 @@ const ElementInfo kRemap = {
     .type_name = "GstCLRemap",
     .long_name = "OpenCL remap",
     .classification = "Filter/Effect/Video",
-    .description = "Undistorts and rectifies from a lens calibration",
+    .description = "Undistorts, rectifies and warps by a calibration, a homography or a dense map",
     .input = Input::video,
     .properties = properties,
     .create = create<Remap>,
+    .actions = actions,
 };
 
 }  // namespace gstcl

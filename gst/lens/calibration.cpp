@@ -1,54 +1,95 @@
 #include "gst/lens/calibration.h"
 
-#include <cerrno>
-#include <filesystem>
-#include <fstream>
-#include <iterator>
-#include <system_error>
-
-#include "gst/lens/fault.h"
-#include "gst/lens/ros.h"
+#include "gst/lens/dialects.h"
+#include "gst/lens/file.h"
+#include "gst/lens/ini.h"
+#include "gst/lens/storage.h"
 #include "gst/lens/yaml.h"
 
 namespace gstcl::lens {
 namespace {
 
-constexpr uintmax_t kLargestFile = uintmax_t{256} * 1024;  // a real one has under 1 KiB
+constexpr uintmax_t kLargestFile = uintmax_t{2} << 20;  // with the corners of 100 views, one has about 200 KiB
 
-std::string read_file(const std::string& path) {
-  std::error_code error;
-  const std::filesystem::file_status status = std::filesystem::status(path, error);
-  if (error) fail(error.message());
-  if (is_directory(status)) fail("it is a directory");
-  if (!is_regular_file(status)) fail("it is not a regular file");  // a pipe could block for ever
-  const uintmax_t size = std::filesystem::file_size(path);
-  if (size > kLargestFile) fail("it is too large: ", size, " bytes, and the limit is ", kLargestFile);
-  std::ifstream file(path, std::ios::binary);
-  if (!file) fail(std::generic_category().message(errno));
-  return {std::istreambuf_iterator<char>(file), {}};
-}
-
-Lens read_any_dialect(const std::string& text) {
+YAML::Node read_document(const std::string& path) {
+  const std::string text = read_file(path, kLargestFile);
+  if (is_file_storage(text)) return storage_as_document(text);
+  if (is_ros_ini(text)) return ini_as_document(text);
   const YAML::Node document = parse_yaml(text);
   if (document.IsNull()) fail("it is empty");
-  if (is_ros_yaml(document)) return read_ros_yaml(document);
-  fail("it is not ROS camera_info YAML with a camera_matrix and a projection_matrix, the only format that is read");
+  return document;
+}
+
+size_t index_of(const std::vector<Camera>& cameras, const std::string& wanted) {
+  if (wanted.empty()) return 0;
+  std::string names;
+  for (size_t i = 0; i < cameras.size(); ++i) {
+    if (plain_name(cameras[i].name) == plain_name(wanted) && !wanted.starts_with('-')) return i;
+    names +=
+        (i > 0 ? ", " : "") + std::to_string(i) + (cameras[i].name.empty() ? "" : " or ") + excerpt(cameras[i].name);
+  }
+  for (size_t i = 0; i < cameras.size(); ++i)
+    if (std::to_string(i) == wanted) return i;
+  fail("it has no camera \"", wanted, "\", only ", names);
+}
+
+const Lens& lens_of(const Camera& camera) {
+  if (!camera.unknown_model.empty()) fail(camera.unknown_model);
+  return camera.lens;
+}
+
+// Cameras pair up in order, and an odd one at the end takes the one before it.
+size_t partner_of(size_t index, size_t count) { return (index ^ 1U) < count ? index ^ 1U : index - 1; }
+
+void add_extrinsics(const CalibrationChoice& choice, size_t index, std::vector<Camera>& cameras) {
+  const YAML::Node document = read_document(choice.extrinsics);
+  if (cameras.size() == 1) {
+    const std::vector<Camera> others = cameras_in(document, choice.model);
+    if (others.size() != 1) fail("the calibration has one camera, so this file must describe the other one");
+    cameras.push_back(others[0]);
+    return;
+  }
+  if (!find(document, {"R", "T", "R1", "P1"})) fail("it has neither R and T nor R1, R2, P1 and P2");
+  const size_t first = std::min(index, partner_of(index, cameras.size()));
+  add_stereo_extrinsics(document, cameras[first], cameras[first + 1]);
+}
+
+Rig stereo_rig(const std::vector<Camera>& cameras, size_t index) {
+  const Camera& camera = cameras[index];
+  Rig rig{lens_of(camera)};
+  rig.is_stereo = true;
+  if (cameras.size() == 1) {
+    if (!camera.is_rectified) fail("rectify needs two cameras: set extrinsics to the other camera's file");
+    return rig;
+  }
+  const Camera& partner = cameras[partner_of(index, cameras.size())];
+  rig.partner = lens_of(partner);
+  if (camera.has_projection && partner.has_projection && (camera.is_rectified || partner.is_rectified)) return rig;
+  if (!camera.pose || !partner.pose)
+    fail("rectify needs the pose between the cameras: T_cn_cnm1, or R and T in the file that extrinsics names");
+  const cv::Affine3d to_partner = *partner.pose * camera.pose->inv();
+  if (cv::norm(to_partner.translation()) < 1e-9) fail("rectify needs a baseline, but the cameras are in one place");
+  rig.to_partner.emplace();
+  std::ranges::copy(to_partner.rotation().val, rig.to_partner->rotation.begin());
+  std::ranges::copy(to_partner.translation().val, rig.to_partner->translation.begin());
+  return rig;
 }
 
 }  // namespace
 
-Lens read_calibration(const std::string& path) {
-  const std::string origin = "Calibration \"" + path + "\"";
-  try {
-    Lens lens = read_any_dialect(read_file(path));
-    lens.origin = origin;
-    return lens;
-  } catch (const YAML::Exception& fault) {
-    fail(origin, ": it is cut short, damaged or not ROS camera_info YAML (line ", fault.mark.line + 1, ": ",
-         excerpt(fault.msg), ")");
-  } catch (const std::runtime_error& fault) {
-    fail(origin, ": ", fault.what());
-  }
+Rig read_calibration(const std::string& path, const CalibrationChoice& choice) {
+  const std::string origin = file_origin("Calibration", path);
+  std::vector<Camera> cameras;
+  const size_t index = blaming(origin, [&] {
+    cameras = cameras_in(read_document(path), choice.model);
+    if (cameras.empty())
+      fail("it has no camera matrix: it is cut short, or not from OpenCV, ROS, Kalibr, EuRoC or KITTI");
+    return index_of(cameras, choice.camera);
+  });
+  if (choice.rectify && !choice.extrinsics.empty())
+    blaming(file_origin("Extrinsics", choice.extrinsics), [&] { add_extrinsics(choice, index, cameras); });
+  for (Camera& camera : cameras) camera.lens.origin = origin;
+  return blaming(origin, [&] { return choice.rectify ? stereo_rig(cameras, index) : Rig{lens_of(cameras[index])}; });
 }
 
 }  // namespace gstcl::lens

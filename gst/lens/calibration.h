@@ -1,13 +1,20 @@
-// Reads a calibration file as its tool wrote it.
+// Reads calibration files as their tools wrote them.
 #pragma once
 
 #include <string>
 
-#include "gst/lens/lens.h"
+#include "gst/lens/rig.h"
 
 namespace gstcl::lens {
 
+struct CalibrationChoice {
+  std::string camera;  // a name in the file or an index; empty for the first
+  bool rectify = false;
+  std::string extrinsics;       // a second file for `rectify`: OpenCV's pose, or the other camera's calibration
+  Model model = Model::radtan;  // where the file names none
+};
+
 // Throws std::runtime_error with a one-line message that names the file and the cause.
-Lens read_calibration(const std::string& path);
+Rig read_calibration(const std::string& path, const CalibrationChoice& choice = {});
 
 }  // namespace gstcl::lens

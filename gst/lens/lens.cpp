@@ -13,6 +13,14 @@ void require_finite(const std::vector<double>& numbers, std::string_view name) {
     if (!std::isfinite(number)) fail(name, " holds ", number, ", which is not a finite number");
 }
 
+Matrix3 checked_matrix(const std::vector<double>& numbers, std::string_view name) {
+  Matrix3 m{};
+  if (numbers.size() != m.size()) fail(name, " has ", numbers.size(), " numbers but needs 9");
+  require_finite(numbers, name);
+  std::ranges::copy(numbers, m.begin());
+  return m;
+}
+
 [[noreturn]] void fail_for_size(const Lens& lens, int width, int height) {
   fail(lens.origin, " is for ", lens.width, "x", lens.height, " but the stream is ", width, "x", height,
        ": set roi=\"<0,0,", lens.width, ",", lens.height, ">\" if it is binned or scaled, or roi=\"<",
@@ -33,10 +41,7 @@ Matrix3 calibrated_to_stream(const std::vector<double>& roi, int width, int heig
 }  // namespace
 
 Matrix3 checked_camera_matrix(const std::vector<double>& numbers, std::string_view name) {
-  Matrix3 m{};
-  if (numbers.size() != m.size()) fail(name, " has ", numbers.size(), " numbers but needs 9");
-  require_finite(numbers, name);
-  std::ranges::copy(numbers, m.begin());
+  const Matrix3 m = checked_matrix(numbers, name);
   if (m[0] <= 0 || m[4] <= 0) fail(name, " has the focal lengths ", m[0], " and ", m[4], ", which must be positive");
   if (m[3] != 0 || m[6] != 0 || m[7] != 0 || m[8] != 1)
     fail(name, " must have the rows (fx skew cx), (0 fy cy), (0 0 1) but ends in (", m[3], " ", m[4], " ", m[5], "), (",
@@ -58,6 +63,12 @@ Distortion checked_distortion(const std::vector<double>& numbers, Model model, s
   }
   std::ranges::copy(numbers, distortion.begin());
   return distortion;
+}
+
+Matrix3 checked_homography(const std::vector<double>& numbers, std::string_view name) {
+  const Matrix3 homography = checked_matrix(numbers, name);
+  if (determinant(homography) == 0) fail(name, " has no inverse, so it is no homography");
+  return homography;
 }
 
 Lens inline_lens(const std::vector<double>& camera_matrix, const std::vector<double>& distortion, Model model) {

@@ -29,6 +29,7 @@ struct Lens {
 // What every source passes its numbers through. `name` is the key or property that held them.
 Matrix3 checked_camera_matrix(const std::vector<double>& numbers, std::string_view name);
 Distortion checked_distortion(const std::vector<double>& numbers, Model model, std::string_view name);
+Matrix3 checked_homography(const std::vector<double>& numbers, std::string_view name);
 
 // A lens with no size of its own, whose output keeps the camera matrix. Empty `distortion` means none.
 Lens inline_lens(const std::vector<double>& camera_matrix, const std::vector<double>& distortion, Model model);

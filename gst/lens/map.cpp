@@ -13,15 +13,15 @@
 #include <span>
 #include <utility>
 
+#include "gst/base/arithmetic.h"
 #include "gst/lens/ray_tracer.h"
 
 namespace gstcl::lens {
 namespace {
 
 constexpr int kSpan = Map::kColumnMultiple;
-constexpr size_t kSpareNodes = 2;  // beyond each end of a row, for its fourth differences
-constexpr double kUnitsPerPixel = 65536;
-constexpr double kLowest = -16000, kHighest = 49000;   // within what a Position holds
+constexpr size_t kSpareNodes = 2;                      // beyond each end of a row, for its fourth differences
+constexpr double kTapReach = 4;                        // Lanczos
 constexpr double kLongestStep = 32000;                 // between stored rows, which the kernel subtracts in 32 bits
 constexpr double kErrorBudget = 0.98 * kMapTolerance;  // the rest is for peaks between nodes
 constexpr std::array kAxes = {&Point::x, &Point::y};
@@ -29,10 +29,8 @@ constexpr std::array kAxes = {&Point::x, &Point::y};
 using Axis = double Point::*;
 using Nodes = std::vector<Point>;  // of one row; NaN where a Position cannot hold the ray
 
-int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
-
 size_t stored_rows(int height, int row_shift) {
-  return divide_up(divide_up(height, Map::kRowMultiple) * Map::kRowMultiple, 1 << row_shift) + 1;
+  return divide_up(round_up(height, Map::kRowMultiple), 1 << row_shift) + 1;
 }
 
 double column_of(size_t node) { return (static_cast<double>(node) - kSpareNodes) * kSpan; }
@@ -80,13 +78,18 @@ struct Band {
         high = std::max(high, (*row)[k].*axis);
       }
     }
-    const double room = 2 + (high - low) / 2;
+    const double room = kTapReach + 1 + (high - low) / 2;
     return high < -room || low > extent + room;
+  }
+
+  [[nodiscard]] bool shows_only_border(size_t i, const InputFrame& input) const {
+    return input.border == Border::constant &&
+           (is_outside(i, &Point::x, input.size.width) || is_outside(i, &Point::y, input.size.height));
   }
 };
 
 // The nodes to store at `row_shift`, or none if the kernel's lines between them would miss the tolerance.
-std::vector<Nodes> sparse_rows(const RayTracer& tracer, const Map& map, int row_shift) {
+std::vector<Nodes> sparse_rows(const RayTracer& tracer, const Map& map, const InputFrame& input, int row_shift) {
   const int step = 1 << row_shift;
   // The kernel rounds its slope down, which loses up to a unit on each row.
   const double budget = kErrorBudget - step / kUnitsPerPixel;
@@ -100,8 +103,7 @@ std::vector<Nodes> sparse_rows(const RayTracer& tracer, const Map& map, int row_
       for (const Axis axis : kAxes) {
         const double error = std::abs(band.chord_error(i, axis)) + cubic_error(nodes, i, axis);
         if (std::isnan(error) || std::abs(band.below[i].*axis - band.middle[i].*axis) > kLongestStep) return {};
-        if (error > budget && !band.is_outside(i, &Point::x, map.width) && !band.is_outside(i, &Point::y, map.height))
-          return {};
+        if (error > budget && !band.shows_only_border(i, input)) return {};
       }
     }
   }
@@ -137,16 +139,8 @@ void fill_span(const Nodes& row, size_t i, Position* positions) {
   }
 }
 
-Position to_position(Point p) {
-  if (std::isnan(p.x) || std::isnan(p.y)) return kNowhere;
-  const auto fixed = [](double pixels) {
-    return static_cast<uint32_t>(std::llround(std::clamp(pixels, kLowest, kHighest) * kUnitsPerPixel));
-  };
-  return {fixed(p.x), fixed(p.y)};
-}
-
 // The rays that a lens images form a convex cone, so none between two imaged nodes is lost.
-void fill_row(const RayTracer& tracer, const Nodes& nodes, double y, std::span<Position> row) {
+void fill_row(const RayTracer& tracer, const Nodes& nodes, double y, const InputFrame& input, std::span<Position> row) {
   const auto is_smooth_at = [&](size_t i) {
     return cubic_error(nodes, i, &Point::x) <= kErrorBudget && cubic_error(nodes, i, &Point::y) <= kErrorBudget;
   };
@@ -158,7 +152,7 @@ void fill_row(const RayTracer& tracer, const Nodes& nodes, double y, std::span<P
     } else {
       std::array<Point, kSpan> points{};
       tracer.trace_row({column_of(i), y}, 1, points);
-      std::ranges::transform(points, row.begin(), to_position);
+      std::ranges::transform(points, row.begin(), [&](Point p) { return to_position(p.x, p.y, input); });
     }
     starts_smooth = ends_smooth;
   }
@@ -175,29 +169,68 @@ void reserve_in_huge_pages(std::vector<Position>& positions, size_t count) {
 #endif
 }
 
-}  // namespace
-
-Map make_map(const Lens& lens, int width, int height) {
-  const RayTracer tracer(lens);
+Map empty_map(Size size) {
   Map map;
-  map.width = width;
-  map.height = height;
-  map.pitch = divide_up(width, Map::kColumnMultiple) * Map::kColumnMultiple;
+  map.width = size.width;
+  map.height = size.height;
+  map.pitch = round_up(size.width, Map::kColumnMultiple);
+  return map;
+}
 
-  std::vector<Nodes> sparse;
-  for (int row_shift = 5; row_shift >= 2 && sparse.empty(); --row_shift) {
-    sparse = sparse_rows(tracer, map, row_shift);
-    map.row_shift = sparse.empty() ? 0 : row_shift;
-  }
-
-  const size_t rows = stored_rows(height, map.row_shift);
+// Calls fill(row, positions) for each stored row.
+template <class Fill>
+void store_rows(Map& map, const Fill& fill) {
+  const size_t rows = stored_rows(map.height, map.row_shift);
   reserve_in_huge_pages(map.positions, rows * map.pitch);
   std::vector<Position> positions(map.pitch);
   for (size_t row = 0; row < rows; ++row) {
-    const auto y = static_cast<double>(row << map.row_shift);
-    fill_row(tracer, sparse.empty() ? trace_nodes(tracer, map.pitch, y) : std::move(sparse[row]), y, positions);
+    fill(row, std::span(positions));
     map.positions.insert(map.positions.end(), positions.begin(), positions.end());
   }
+}
+
+Map traced_map(const RayTracer& tracer, Size output, const InputFrame& input) {
+  Map map = empty_map(output);
+  std::vector<Nodes> sparse;
+  for (int row_shift = 5; row_shift >= 2 && sparse.empty(); --row_shift) {
+    sparse = sparse_rows(tracer, map, input, row_shift);
+    map.row_shift = sparse.empty() ? 0 : row_shift;
+  }
+  store_rows(map, [&](size_t row, std::span<Position> positions) {
+    const auto y = static_cast<double>(row << map.row_shift);
+    fill_row(tracer, sparse.empty() ? trace_nodes(tracer, map.pitch, y) : std::move(sparse[row]), y, input, positions);
+  });
+  return map;
+}
+
+// A homography's sign is arbitrary. Where the horizon crosses the output, the side that is mirrored lies behind.
+Matrix3 facing_forward(Matrix3 homography, Size output) {
+  int corners_in_front = 0;
+  for (const int x : {0, output.width - 1})
+    for (const int y : {0, output.height - 1}) corners_in_front += transform(homography, x, y)[2] > 0;
+  if (corners_in_front == 0 || (corners_in_front < 4 && determinant(homography) < 0))
+    for (double& entry : homography) entry = -entry;
+  return homography;
+}
+
+}  // namespace
+
+Map make_map(const Lens& lens, Size output, const InputFrame& input) {
+  return traced_map(RayTracer(lens), output, input);
+}
+
+Map make_map(const Matrix3& homography, Size output, const InputFrame& input) {
+  return traced_map(RayTracer(facing_forward(homography, output)), output, input);
+}
+
+Map make_map(const DenseMap& dense, const InputFrame& input) {
+  Map map = empty_map(dense.size);
+  const size_t width = map.width;
+  store_rows(map, [&](size_t row, std::span<Position> positions) {
+    const float* pairs = &dense.pairs[2 * width * std::min<size_t>(row, map.height - 1)];
+    for (size_t x = 0; x < width; ++x) positions[x] = to_position(pairs[2 * x], pairs[2 * x + 1], input);
+    std::ranges::fill(positions.subspan(width), positions[width - 1]);
+  });
   return map;
 }
 

@@ -1,20 +1,13 @@
 // Where each output pixel lies in the input, in the form that the remap kernel reads.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
+#include "gst/lens/dense_map.h"
 #include "gst/lens/lens.h"
+#include "gst/lens/position.h"
 
 namespace gstcl::lens {
-
-// Coordinates in 16.16 fixed point, modulo 2^32: whole parts from 49152 up stand for -16384 to -1.
-struct Position {
-  uint32_t x, y;
-};
-
-// Stands for rays that the lens does not image. Rays that only miss the frame stop short of it.
-inline constexpr Position kNowhere = {49152U << 16U, 49152U << 16U};
 
 // Holds every column of every (1 << row_shift)-th row. With t = y % (1 << row_shift), a coordinate in between is
 //   above + (int32_t(below - above) >> row_shift) * t
@@ -32,8 +25,12 @@ struct Map {
 // Pixels of error per axis that still leave linear interpolation within 2 levels on noise.
 inline constexpr double kMapTolerance = 0.0018;
 
-// The map of a lens that fits the stream, whose input and output are both `width` by `height`. Positions are within
-// kMapTolerance of exact, except where both are more than a pixel outside the input. Padding continues the lens.
-Map make_map(const Lens& lens, int width, int height);
+// Positions are within kMapTolerance of exact, unless the border is constant and both are out of any tap's reach.
+// Padding continues the lens, which must fit the input.
+Map make_map(const Lens& lens, Size output, const InputFrame& input);
+// The same for a homography from output to input, at any scale and of either sign.
+Map make_map(const Matrix3& homography, Size output, const InputFrame& input);
+// Stores every row. Padding repeats the edge.
+Map make_map(const DenseMap& dense, const InputFrame& input);
 
 }  // namespace gstcl::lens

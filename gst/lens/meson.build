@@ -1,7 +1,9 @@
 lens_dep = declare_dependency(
   link_with: static_library('lens',
-    'calibration.cpp', 'lens.cpp', 'map.cpp', 'ray_tracer.cpp', 'ros.cpp', 'yaml.cpp',
-    dependencies: dependency('yaml-cpp', version: '>= 0.7', include_type: 'system'),
+    'array_files.cpp', 'calibration.cpp', 'dense_map.cpp', 'dialects.cpp', 'file.cpp', 'framing.cpp', 'ini.cpp',
+    'lens.cpp', 'map.cpp', 'model_names.cpp', 'position.cpp', 'ray_tracer.cpp', 'rig.cpp', 'source.cpp', 'storage.cpp',
+    'yaml.cpp',
+    dependencies: [dependency('yaml-cpp', version: '>= 0.7', include_type: 'system'), opencv_dep],
     include_directories: root_include,
     gnu_symbol_visibility: 'hidden',
   ),

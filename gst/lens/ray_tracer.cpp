@@ -105,6 +105,8 @@ RayTracer::RayTracer(const Lens& lens)
       distorted_to_input_(product(lens.camera_matrix, sensor_tilt(lens.distortion[12], lens.distortion[13]))),
       fold_radius_squared_(fold_radius_squared(lens.model, lens.distortion)) {}
 
+RayTracer::RayTracer(const Matrix3& output_to_input) : RayTracer(Lens{}) { output_to_ray_ = output_to_input; }
+
 // One short loop per step, so that the divisions of successive rays overlap.
 void RayTracer::trace_row(Point first, double spacing, std::span<Point> points) const {
   for (size_t i = 0; i < points.size(); ++i)

@@ -15,6 +15,8 @@ struct Point {
 class RayTracer {
  public:
   explicit RayTracer(const Lens& lens);
+  // A homography is a view through no lens.
+  explicit RayTracer(const Matrix3& output_to_input);
 
   // Traces `first` and the pixels to its right, `spacing` apart. A ray behind the camera, or past the radius where
   // the model folds back, gives NaN.

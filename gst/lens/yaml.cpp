@@ -11,19 +11,57 @@
 namespace gstcl::lens {
 namespace {
 
-constexpr int kDeepestBrackets = 64;
-
 // yaml-cpp has a limit of its own, but it first queues a token for every open bracket.
 void limit_brackets(const std::string& text) {
   int depth = 0;
   for (const char c : text) {
     if (c == '[' || c == '{') ++depth;
     if ((c == ']' || c == '}') && depth > 0) --depth;
-    if (depth > kDeepestBrackets) fail("it is nested too deeply, past ", kDeepestBrackets, " brackets");
+    if (depth > kDeepestNesting) fail("it is nested too deeply, past ", kDeepestNesting, " brackets");
+  }
+}
+
+std::string on_line(const YAML::Node& node) {
+  return node.Mark().is_null() ? "" : " on line " + std::to_string(node.Mark().line + 1);
+}
+
+// Node::as<double> follows the global locale in yaml-cpp 0.7.
+std::optional<double> to_number(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  const char* const word_end = std::to_address(word.end());
+  double number = 0;
+  const auto [end, error] = std::from_chars(std::to_address(word.begin()), word_end, number);
+  return error == std::errc() && end == word_end && std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
+void collect_numbers(const YAML::Node& node, const std::string& key, int levels, std::vector<double>& numbers) {
+  if (node.IsSequence() && levels > 0) {
+    // Aliases can repeat an empty list without end.
+    if (node.size() > kMostNumbers) fail(key, " has more than ", kMostNumbers, " numbers");
+    for (const YAML::Node& item : node) collect_numbers(item, key, levels - 1, numbers);
+    return;
+  }
+  if (!node.IsScalar()) fail(key, " lacks its numbers, so the file is cut short or damaged");
+  std::istringstream words(node.Scalar());
+  for (std::string word; words >> word;) {
+    const std::optional<double> number = to_number(word);
+    if (!number) fail(key, " holds \"", excerpt(word), '"', on_line(node), ", which is not a finite number");
+    if (numbers.size() == kMostNumbers) fail(key, " has more than ", kMostNumbers, " numbers");
+    numbers.push_back(*number);
   }
 }
 
 }  // namespace
+
+std::string_view first_content(std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  while (true) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+    if (!text.starts_with('#')) return text;
+    text.remove_prefix(std::min(text.find('\n'), text.size()));
+  }
+}
 
 YAML::Node parse_yaml(const std::string& text) {
   limit_brackets(text);
@@ -31,39 +69,56 @@ YAML::Node parse_yaml(const std::string& text) {
     return YAML::Load(text);
   } catch (const YAML::DeepRecursion& fault) {
     fail("it is nested too deeply, ", fault.depth(), " levels");
+  } catch (const YAML::Exception& fault) {
+    fail("it is cut short, damaged or of an unknown format (line ", fault.mark.line + 1, ": ", excerpt(fault.msg), ")");
   }
 }
 
-YAML::Node child(const YAML::Node& parent, std::string_view key) {
-  if (!parent.IsMap()) return {};
-  std::optional<YAML::Node> found;
-  for (const auto& entry : parent) {
-    if (entry.first.Scalar() != key) continue;
-    if (found) fail(key, " appears a second time on line ", entry.first.Mark().line + 1);
-    found.emplace(entry.second);
-  }
-  return found.value_or(YAML::Node());
+std::string plain_name(std::string_view name) {
+  std::string plain;
+  for (const char c : name)
+    if (c != '_' && c != '-' && c != ' ') plain += std::tolower(c, std::locale::classic());
+  return plain;
 }
 
-double to_number(const YAML::Node& node, std::string_view name) {
-  if (!node.IsScalar()) fail(name, " lacks a number");
-  // Node::as<double> follows the global locale in yaml-cpp 0.7.
-  std::string_view text = node.Scalar();
-  if (text.starts_with('+')) text.remove_prefix(1);
-  const char* const text_end = std::to_address(text.end());
-  double number = 0;
-  const auto [end, error] = std::from_chars(std::to_address(text.begin()), text_end, number);
-  if (error != std::errc() || end != text_end || !std::isfinite(number))
-    fail(name, " holds \"", excerpt(node.Scalar()), "\" on line ", node.Mark().line + 1,
-         ", which is not a finite number");
-  return number;
-}
-
-std::vector<double> to_numbers(const YAML::Node& list, std::string_view name) {
-  if (!list.IsSequence()) fail(name, " lacks its list of numbers");
+std::vector<double> Entry::numbers() const {
   std::vector<double> numbers;
-  for (const YAML::Node& node : list) numbers.push_back(to_number(node, name));
+  collect_numbers(value.IsMap() ? find(value, {"data"}).value : value, key, 2, numbers);
+  const Entry rows = find(value, {"rows"}), columns = find(value, {"cols"});
+  if (rows.value.IsScalar() && columns.value.IsScalar()) {
+    const double promised = rows.numbers(1)[0] * columns.numbers(1)[0];
+    // More is no fault: older ROS calibrators write "cols: 5" above the rational model's 8 coefficients.
+    if (static_cast<double>(numbers.size()) < promised)
+      fail(key, " is cut short: it has ", numbers.size(), " of its ", promised, " numbers");
+  }
   return numbers;
+}
+
+std::vector<double> Entry::numbers(size_t count) const {
+  std::vector<double> all = numbers();
+  if (all.size() != count) fail(key, " has ", all.size(), " numbers but needs ", count);
+  return all;
+}
+
+Entry find(const YAML::Node& parent, Keys keys) {
+  if (!parent.IsMap()) return {};
+  for (const std::string_view key : keys) {
+    const std::string wanted = plain_name(key);
+    std::optional<Entry> found;
+    for (const auto& entry : parent) {
+      if (plain_name(entry.first.Scalar()) != wanted) continue;
+      if (found) fail(found->key, " appears a second time", on_line(entry.first));
+      found.emplace(Entry{excerpt(entry.first.Scalar()), entry.second});
+    }
+    if (found) return *found;
+  }
+  return {};
+}
+
+Entry require(const YAML::Node& parent, Keys keys) {
+  Entry entry = find(parent, keys);
+  if (!entry) fail(*keys.begin(), " is missing, so the file is cut short or incomplete");
+  return entry;
 }
 
 }  // namespace gstcl::lens

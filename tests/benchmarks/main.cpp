@@ -29,6 +29,7 @@ constexpr auto kSections = std::to_array<Section>({
     {"host-time", section::host_time, Usual::kAlways, "the streaming thread's time outside the driver"},
     {"start", section::start, Usual::kAlways, "the chain's first frame in a new process, cold and warm"},
     {"first-call", section::first_call, Usual::kAlways, "one blurred frame per process, beside OpenCV"},
+    {"lens-map", section::lens_map, Usual::kAlways, "from a calibration file to a map, beside OpenCV"},
     {"memory", section::memory, Usual::kAlways, "memory over a long run"},
 });
 

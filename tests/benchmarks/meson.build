@@ -1,8 +1,8 @@
 benchmark_deps = [
   gst_deps,
   opencl_dep,
-  calib3d_dep,
-  meson.get_compiler('cpp').find_library('opencv_imgproc'),
+  opencv_dep,
+  imgproc_dep,
   dependency('dl'),
   dependency('threads'),
 ]
@@ -12,7 +12,8 @@ benchmark_sources = files(
   'npp_peer.cpp', 'opencv_peer.cpp', 'options.cpp', 'process.cpp', 'spy.cpp', 'table.cpp', 'tone_curve.cpp', 'work.cpp',
 )
 foreach section : [
-  'ceilings', 'first_call', 'gst_launch', 'host_time', 'host_to_host', 'kernels', 'live', 'memory', 'resident', 'start',
+  'ceilings', 'first_call', 'gst_launch', 'host_time', 'host_to_host', 'kernels', 'lens_map', 'live', 'memory',
+  'resident', 'start',
 ]
   benchmark_sources += files('sections' / section + '.cpp')
 endforeach

@@ -41,14 +41,13 @@ projection_matrix:
   data: [950, 0, 790, -114, 0, 960, 610, 0, 0, 0, 1, 0]
 )";
 
-std::string edited(const std::string& from, const std::string& to, std::string text = kFile) {
-  CHECK(text.find(from) != std::string::npos, from);
-  for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-    text.replace(at, from.size(), to);
-  return text;
+std::string edited(const std::string& from, const std::string& to, const std::string& text = kFile) {
+  return replaced(text, from, to);
 }
 
-Lens read_text(const std::string& text) { return lens::read_calibration(TempDir().write("it's a \"lens\".YML", text)); }
+Lens read_text(const std::string& text) {
+  return lens::read_calibration(TempDir().write("it's a \"lens\".YML", text)).lens;
+}
 
 void check_is_the_lens(const std::string& text) {
   const Case label(text);
@@ -145,11 +144,11 @@ TEST(a_file_cut_anywhere_is_refused) {
 }
 
 TEST(other_contents_are_refused) {
-  const std::string cause = "not ROS camera_info YAML";
-  check_text_refused("%YAML:1.0\n---\ncamera_matrix: !!opencv-matrix\n  rows: 3\n  cols: 3\n  dt: d\n", cause);
-  check_text_refused("<?xml version=\"1.0\"?>\n<opencv_storage>\n</opencv_storage>\n", cause);
-  check_text_refused("cam0:\n  camera_model: pinhole\n  intrinsics: [500, 500, 320, 240]\n", cause);
-  check_text_refused("[image]\n\nwidth\n640\n", cause);
+  check_text_refused("%YAML:1.0\n---\ncamera_matrix: !!opencv-matrix\n  rows: 3\n  cols: 3\n  dt: d\n", "cut short");
+  check_text_refused("<?xml version=\"1.0\"?>\n<opencv_storage>\n</opencv_storage>\n", "no camera matrix");
+  check_text_refused("cam0:\n  camera_model: pinhole\n  intrinsics: [500, 500, 320, 240]\n",
+                     "distortion_model is missing");
+  check_text_refused("[image]\n\nwidth\n640\n", "cut short");
   for (unsigned seed = 0; seed < 200; ++seed) {
     std::mt19937 random(seed);
     std::string binary(500, 0);
@@ -159,12 +158,21 @@ TEST(other_contents_are_refused) {
 }
 
 TEST(size_and_nesting_are_limited) {
-  const std::string largest = kFile + std::string(256 * 1024 - std::string(kFile).size(), '\n');
+  const std::string largest = kFile + std::string((2 << 20) - std::string(kFile).size(), '\n');
   CHECK_EQ(read_text(largest).width, 1600);
   check_text_refused(largest + '\n', "too large");
   check_is_the_lens(kFile + ("extra: " + std::string(64, '[') + std::string(64, ']')));
   check_text_refused(std::string(65, '[') + std::string(65, ']'), "nested too deeply");
   check_text_refused(edited("-", "- ", std::string(5000, '-')), "nested too deeply");
+  // OpenCV's parsers, on both sides of the count that keeps them from overflowing the stack.
+  for (const size_t depth : {8000, 100000}) {
+    const auto repeated = [&](const char* part) { return edited("*", part, std::string(depth, '*')); };
+    const std::string yaml = "%YAML:1.0\n# opencv-matrix\nk: ";
+    check_text_refused(yaml + repeated("[") + repeated("]"), "nested too deeply");
+    check_text_refused(yaml + repeated("- ") + "1", "nested too deeply");
+    check_text_refused("{\"opencv-matrix\": " + repeated("[") + repeated("]") + "}", "nested too deeply");
+    check_text_refused("<?xml version=\"1.0\"?>\n<opencv_storage>" + repeated("<a>") + "</opencv_storage>", "");
+  }
 }
 
 TEST(what_is_no_file_is_refused) {

@@ -10,10 +10,13 @@ namespace gstcl::test {
 namespace {
 
 using lens::Lens;
-using lens::make_map;
 using lens::Map;
 using lens::Model;
 using lens::Position;
+
+Map make_map(const Lens& lens, int width, int height, Border border = Border::constant) {
+  return lens::make_map(lens, {width, height}, {{width, height}, border});
+}
 
 cv::Point2d position_at(const Map& map, int x, int y) {
   const size_t row = y >> map.row_shift;
@@ -67,7 +70,7 @@ int check_map(const Lens& lens, cv::Size size, double fold_radius = INFINITY) {
   CHECK_EQ(map.pitch, (size.width + 15) / 16 * 16);
   CHECK_EQ(map.positions.size(), map.pitch * ((((size.height + 7) / 8 * 8 - 1) >> map.row_shift) + 2));
 
-  const cv::Rect2d near_input(-1, -1, size.width + 1, size.height + 1);
+  const cv::Rect2d near_input(-4, -4, size.width + 7, size.height + 7);
   for (int y = 0; y < size.height; ++y) {
     const std::vector<cv::Point3d> rays = rays_of_row(lens, size.width, y);
     const std::vector<cv::Point2d> exact = project(lens, rays);
@@ -131,6 +134,72 @@ TEST(curvature_outside_the_input_costs_no_rows) {
   Lens lens = centred_lens({1600, 1600}, 4000, {0, 0.1, 0, 0}, Model::radtan);
   lens.projection = centred_lens({1600, 1600}, 1000, {}, Model::radtan).projection;
   CHECK_EQ(check_map(lens, {1600, 1600}), 3);
+}
+
+TEST(other_borders_need_accuracy_outside_the_input_too) {
+  Lens lens = centred_lens({400, 400}, 1000, {0, 0.1, 0, 0}, Model::radtan);
+  lens.projection = centred_lens({400, 400}, 250, {}, Model::radtan).projection;
+  const Map map = make_map(lens, 400, 400, Border::wrap);
+  for (int y = 0; y < 400; ++y) {
+    const std::vector<cv::Point2d> exact = project(lens, rays_of_row(lens, 400, y));
+    for (int x = 0; x < 400; ++x) {
+      const cv::Point2d error = position_at(map, x, y) - exact[x];
+      CHECK(std::abs(error.x) <= 0.0018 && std::abs(error.y) <= 0.0018, "at ", x, ",", y, ": ", error);
+    }
+  }
+}
+
+TEST(a_homography_of_either_sign_hides_what_is_past_its_horizon) {
+  // The horizon is at x = 30.5, and the top left corner is behind it.
+  const cv::Matx33d homography(2, 0.1, -70, 0.5, 1.2, -12, 0.02, 0, -0.61);
+  for (const double scale : {1.0, -3.0}) {
+    lens::Matrix3 scaled{};
+    std::ranges::copy((homography * scale).val, scaled.begin());
+    const Map map = lens::make_map(scaled, {200, 50}, {{200, 50}, Border::replicate});
+    for (int y = 0; y < 50; ++y) {
+      for (int x = 0; x < 200; ++x) {
+        const cv::Point3d ray = homography * cv::Point3d(x, y, 1);
+        const cv::Point2d actual = position_at(map, x, y), error = actual - cv::Point2d(ray.x, ray.y) / ray.z;
+        CHECK(x <= 30 ? is_nowhere(actual) : std::max(std::abs(error.x), std::abs(error.y)) <= 0.0018, x, ",", y);
+      }
+    }
+  }
+}
+
+TEST(a_dense_map_keeps_halves_and_sends_what_is_no_number_nowhere) {
+  const float above = std::nextafter(2.5F, 3.0F), below = std::nextafter(3.5F, 3.0F);
+  const Map map = lens::make_map({{5, 1}, {2.5, -0.5, above, below, NAN, 1, 1, -INFINITY, 1e30F, -1e30F}}, {{8, 8}});
+  CHECK_EQ(map.positions.size(), 16 * 9);
+  CHECK_EQ(position_at(map, 0, 0), cv::Point2d(2.5, -0.5));
+  CHECK_EQ(position_at(map, 1, 0), cv::Point2d(2.5 + 0x1p-16, 3.5 - 0x1p-16));
+  CHECK(is_nowhere(position_at(map, 2, 0)) && is_nowhere(position_at(map, 3, 0)));
+  CHECK_EQ(position_at(map, 4, 0), cv::Point2d(49000, -16000));
+  CHECK_EQ(position_at(map, 15, 7), position_at(map, 4, 0));
+}
+
+TEST(far_positions_meet_the_same_pixels_under_every_border) {
+  for (const Border border : {Border::replicate, Border::reflect, Border::reflect_101, Border::wrap}) {
+    const std::array opencv_borders = {cv::BORDER_CONSTANT, cv::BORDER_REPLICATE, cv::BORDER_REFLECT,
+                                       cv::BORDER_REFLECT_101, cv::BORDER_WRAP};
+    for (const int extent : {1, 2, 67, 640, 32768}) {
+      const auto pixel = [&](double at) {
+        return cv::borderInterpolate(static_cast<int>(at), extent, opencv_borders.at(static_cast<size_t>(border)));
+      };
+      // Eight taps under a symmetric window, on an image whose value is its index.
+      const auto filtered = [&](double at) {
+        double sum = 0;
+        for (int tap = -3; tap <= 4; ++tap)
+          sum += pixel(std::floor(at) + tap) * (4 - std::abs(std::floor(at) + tap - at)) / 16;
+        return sum;
+      };
+      for (const float far : {-70001.25F, -16001.5F, -16002.5F, 49001.5F, 49002.5F, 65535.75F, 98303.5F, 131071.F}) {
+        const Case label(static_cast<int>(border), ' ', extent, ' ', far);
+        const double near = position_at(lens::make_map({{1, 1}, {far, 0}}, {{extent, 1}, border}), 0, 0).x;
+        CHECK_EQ(pixel(std::nearbyint(near)), pixel(std::nearbyint(far)));
+        CHECK(std::abs(filtered(near) - filtered(far)) <= extent * 0x1p-16, near);
+      }
+    }
+  }
 }
 
 TEST(tiny_and_extreme_sizes) {

@@ -1,9 +1,3 @@
-# Debian ships opencv4.pc only with the whole of OpenCV.
-cpp = meson.get_compiler('cpp')
-calib3d_dep = declare_dependency(
-  dependencies: [cpp.find_library('opencv_core'), cpp.find_library('opencv_calib3d')],
-  include_directories: include_directories('/usr/include/opencv4', is_system: true),
-)
 controller_dep = dependency('gstreamer-controller-1.0', version: gst_version, include_type: 'system')
 
 # Suite NAME is the file NAME.cpp. Its options:
@@ -19,12 +13,16 @@ suites = {
   'encode': {},
   'every_filter': {'kernels': true, 'dependencies': [controller_dep]},
   'fusion': {'kernels': true},
-  'gaussian': {'kernels': true, 'dependencies': [calib3d_dep, cpp.find_library('opencv_imgproc')]},
+  'gaussian': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep]},
   'lens': {'dependencies': [lens_dep]},
   'lens_calibration': {'dependencies': [lens_dep]},
-  'lens_map': {'dependencies': [lens_dep, calib3d_dep]},
+  'lens_dense_map': {'dependencies': [lens_dep, opencv_dep, imgproc_dep]},
+  'lens_dialects': {'dependencies': [lens_dep, opencv_dep]},
+  'lens_map': {'dependencies': [lens_dep, opencv_dep]},
+  'lens_rig': {'dependencies': [lens_dep, opencv_dep]},
   'raw_format': {'dependencies': [raw_dep]},
   'remap': {'kernels': true},
+  'remap_sources': {'kernels': true},
   'same_bytes': {'kernels': true},
   'topology': {'kernels': true},
   'transfers': {},

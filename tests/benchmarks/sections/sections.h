@@ -14,6 +14,7 @@ void live(Bench& bench);
 void host_time(Bench& bench);
 void start(Bench& bench);
 void first_call(Bench& bench);
+void lens_map(Bench& bench);
 void memory(Bench& bench);
 
 }  // namespace gstcl::section

@@ -1,0 +1,26 @@
+// Reading a user's file, and naming it in errors.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "gst/lens/fault.h"
+
+namespace gstcl::lens {
+
+// Errors give the cause only.
+std::string read_file(const std::string& path, uintmax_t largest_size);
+
+inline std::string file_origin(const char* kind, const std::string& path) { return kind + (" \"" + path + '"'); }
+
+// Runs `body`, and puts `origin` before the cause of any error.
+template <class Body>
+auto blaming(const std::string& origin, const Body& body) {
+  try {
+    return body();
+  } catch (const std::runtime_error& fault) {
+    fail(origin, ": ", fault.what());
+  }
+}
+
+}  // namespace gstcl::lens
