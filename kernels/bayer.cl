@@ -2,11 +2,12 @@
 // The host defines SAMPLE_BYTES, RED_X and RED_Y (where red lies in a 2x2 block), MALVAR and the *_CHANNEL indices.
 
 #define WHITE(job) (job)->source_values.s0
-// What takes a sum of samples with SUM_BITS binary places to a level with 24.
+// What takes a sum of samples with 4 binary places to a level with 24.
 #define TO_LEVEL(job) (job)->source_values.s1
 
 #define REACH (MALVAR ? 2 : 1)
-#define SUM_BITS 4
+#define SUM_BITS (MALVAR ? 4 : 2)
+#define WINDOWS (ROWS + 2 * REACH)
 
 #if SAMPLE_BYTES == 1
 #define SAMPLE uchar
@@ -23,21 +24,24 @@ INLINE int mirrored(int i, int size) {
 
 // A Window holds the samples of one row from two left of the lanes to two right of them.
 #if CPU_SCHEDULE
-#define WINDOW_MARGIN 2
 typedef struct {
   PASTE(SAMPLE, 16) left, right;
 } Window;
 
-INLINE Window window_of(global const SAMPLE* at) {
-  const Window window = {LOAD(SAMPLE, 16, global, at - 2), LOAD(SAMPLE, 16, global, at + 2)};
-  return window;
-}
-
-INLINE Window mirrored_window(global const SAMPLE* row, int x, int width) {
-  SAMPLE samples[20];
-  ROLLED(i, 20) samples[i] = row[mirrored(x - 2 + i, width)];
-  const Window window = {LOAD(SAMPLE, 16, private, samples), LOAD(SAMPLE, 16, private, samples + 4)};
-  return window;
+INLINE void load_windows(global const SAMPLE* rows[WINDOWS], int x, int width, Window windows[WINDOWS]) {
+  if (x >= 2 && x + LANES + 2 <= width) {
+    UNROLLED(i, WINDOWS) {
+      windows[i].left = LOAD(SAMPLE, 16, global, rows[i] + x - 2);
+      windows[i].right = LOAD(SAMPLE, 16, global, rows[i] + x + 2);
+    }
+    return;
+  }
+  SAMPLE samples[WINDOWS][20];
+  ROLLED(k, 20) UNROLLED(i, WINDOWS) samples[i][k] = rows[i][mirrored(x - 2 + k, width)];
+  UNROLLED(i, WINDOWS) {
+    windows[i].left = LOAD(SAMPLE, 16, private, samples[i]);
+    windows[i].right = LOAD(SAMPLE, 16, private, samples[i] + 4);
+  }
 }
 
 INLINE Ints shifted(const Window* window, int dx) {
@@ -49,29 +53,40 @@ INLINE Ints shifted(const Window* window, int dx) {
                     : r;
 }
 #else
-#define WINDOW_MARGIN 4
 #define PER_WORD (4 / SAMPLE_BYTES)
 typedef struct {
   uint words[12 / PER_WORD];
 } Window;
 
-INLINE Window window_of(global const SAMPLE* at) {
-  Window window;
-  UNROLLED(i, 12 / PER_WORD) window.words[i] = ((global const uint*)(at - 4))[i];
-  return window;
-}
-
-INLINE Window mirrored_window(global const SAMPLE* row, int x, int width) {
-  Window window = {{0}};
-  UNROLLED(k, 4 + 2 * REACH) {
-    const int i = 4 - REACH + k;
-    window.words[i / PER_WORD] |= (uint)row[mirrored(x - 4 + i, width)] << i % PER_WORD * 8 * SAMPLE_BYTES;
-  }
-  return window;
-}
-
 INLINE int sample_in(const Window* window, int i) {
-  return (SAMPLE)(window->words[i / PER_WORD] >> i % PER_WORD * 8 * SAMPLE_BYTES);
+  const uint word = window->words[i / PER_WORD];
+  return SAMPLE_BYTES == 1 ? byte_of(word, i % 4) : i % 2 ? word >> 16 : word & 0xffff;
+}
+
+// Done in registers: further loads here would cost every work item the registers for their addresses.
+INLINE Window mirror_edges(const Window* window, int x, int width) {
+  uint samples[12], *at = samples + 4;
+  UNROLLED(i, 12) samples[i] = i < 4 - REACH || i >= 8 + REACH ? 0 : sample_in(window, i);
+  if (x == 0) {
+    at[-1] = at[1];
+    if (REACH > 1) at[-2] = width > 2 ? at[2] : at[0];
+  }
+  UNROLLED(k, 3 + REACH) {
+    const int i = k + 1;
+    at[i] = x + i == width ? at[i - 2] : REACH > 1 && i > 1 && x + i == width + 1 ? at[i - 4] : at[i];
+  }
+  Window mirrored = {{0}};
+  UNROLLED(i, 12) mirrored.words[i / PER_WORD] |= samples[i] << i % PER_WORD * 8 * SAMPLE_BYTES;
+  return mirrored;
+}
+
+INLINE void load_windows(global const SAMPLE* rows[WINDOWS], int x, int width, Window windows[WINDOWS]) {
+  UNROLLED(i, WINDOWS) UNROLLED(k, 12 / PER_WORD) {
+    const int dx = k * PER_WORD - 4;
+    const bool is_inside = dx < 0 ? x > 0 : dx == 0 || x + dx < width;
+    windows[i].words[k] = is_inside ? *(global const uint*)(rows[i] + x + dx) : 0;
+  }
+  if (x == 0 || x + LANES + REACH > width) UNROLLED(i, WINDOWS) windows[i] = mirror_edges(&windows[i], x, width);
 }
 
 INLINE Ints shifted(const Window* window, int dx) {
@@ -90,7 +105,8 @@ INLINE Words in_range(const Job* job, Ints sum) {
 }
 
 INLINE Words level_of(const Job* job, Words sum) {
-  return SAMPLE_BYTES == 1 ? (sum + (1 << SUM_BITS - 1)) >> SUM_BITS : (sum * TO_LEVEL(job) + (1 << 23)) >> 24;
+  return SAMPLE_BYTES == 1 ? (sum + (1 << SUM_BITS - 1)) >> SUM_BITS
+                           : (sum * (TO_LEVEL(job) << 4 - SUM_BITS) + (1 << 23)) >> 24;
 }
 
 // `row` points into the windows of a block; `y` need only have the row's parity.
@@ -106,13 +122,13 @@ INLINE Pixels demosaic(const Job* job, const Window* row, int y) {
   const Ints from_beside = 10 * centre - 2 * diagonal + 8 * beside - 2 * far_beside + far_upright;
   const Ints from_upright = 10 * centre - 2 * diagonal + 8 * upright - 2 * far_upright + far_beside;
 #else
-  const Ints from_cross = 4 * (beside + upright), from_diagonal = 4 * diagonal;
-  const Ints from_beside = 8 * beside, from_upright = 8 * upright;
+  const Ints from_cross = beside + upright, from_diagonal = diagonal;
+  const Ints from_beside = 2 * beside, from_upright = 2 * upright;
 #endif
   const bool is_red_row = (y & 1) == RED_Y;
   const Ints is_green = (LANE_INDEX & 1) == (is_red_row ? 1 - RED_X : RED_X);
-  const Words green = in_range(job, is_green ? 16 * centre : from_cross);
-  const Words of_this_row = in_range(job, is_green ? from_beside : 16 * centre);
+  const Words green = in_range(job, is_green ? centre << SUM_BITS : from_cross);
+  const Words of_this_row = in_range(job, is_green ? from_beside : centre << SUM_BITS);
   const Words of_next_row = in_range(job, is_green ? from_upright : from_diagonal);
   const Words red = is_red_row ? of_this_row : of_next_row, blue = is_red_row ? of_next_row : of_this_row;
 
@@ -129,15 +145,27 @@ INLINE Pixels demosaic(const Job* job, const Window* row, int y) {
   return pixels;
 }
 
-INLINE void source(const Job* job, const Place* place, Pixels block[ROWS]) {
-  const Frame in = job->in;
-  const int x = place->x, top = place->rows[0] - REACH;
-  Window windows[ROWS + 2 * REACH];
-#define ROW(i) ((global const SAMPLE*)row_of(in, mirrored(top + (i), in.height)))
-  if (x >= WINDOW_MARGIN && x + LANES + WINDOW_MARGIN <= in.width && is_aligned(in, 4)) {
-    UNROLLED(i, ROWS + 2 * REACH) windows[i] = window_of(ROW(i) + x);
+typedef int Located;
+
+typedef struct {
+  Window windows[WINDOWS];
+} Loaded;
+
+INLINE Located locate(const Job* job, const Place* place) { return 0; }
+
+INLINE Loaded load(const Job* job, const Place* place, Located located) {
+  const int top = place->y - REACH;
+  global const SAMPLE* rows[WINDOWS];
+  if (top >= 0 && top + WINDOWS <= job->in.height) {
+    UNROLLED(i, WINDOWS) rows[i] = (global const SAMPLE*)row_of(job->in, top + i);
   } else {
-    UNROLLED(i, ROWS + 2 * REACH) windows[i] = mirrored_window(ROW(i), x, in.width);
+    UNROLLED(i, WINDOWS) rows[i] = (global const SAMPLE*)row_of(job->in, mirrored(top + i, job->in.height));
   }
-  UNROLLED(i, ROWS) block[i] = demosaic(job, &windows[REACH + i], i);
+  Loaded loaded;
+  load_windows(rows, place->x, job->in.width, loaded.windows);
+  return loaded;
+}
+
+INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
+  UNROLLED(i, ROWS) block[i] = demosaic(job, &loaded->windows[REACH + i], i);
 }

@@ -1,41 +1,33 @@
-// Sink: a separable blur, down and then across. Both passes together leave 24 binary places.
+// Sink: a separable blur, down and then across. Each sum takes its terms in order, so that all kernels agree.
 // The host defines RADIUS, the largest that the one-pass kernel takes (0 leaves it out).
 
 #define BORDER values.s0
-#define SHARPEN values.s1  // 11 binary places
+#define SHARPEN as_float(values.s1)
 #define BLACK (uint) values.sf
-#define SUM_ROUNDING (1u << 23)
-
-// The lanes from column `x` on, which may lie outside the frame.
-INLINE Place columns_from(int x, int width, int border) {
-  Place place;
-  Lanes columns = {AS_WORDS(x + LANE_INDEX)};
-  place.is_straight = x >= 0 && x + LANES <= width;
-  if (!place.is_straight) EACH_LANE(i) columns.lane[i] = inside(columns.lane[i], width, border);
-  place.x = x;
-  place.columns = AS_INTS(columns.all);
-  return place;
-}
 
 INLINE void blacken_outside(Pixels* pixels, int x, int y, Frame frame, uint black) {
   const Words columns = y >= 0 && y < frame.height ? AS_WORDS(x + LANE_INDEX) : (Words)frame.width;
   UNROLLED(c, CHANNELS) {
-    pixels->channel[c] = columns < (uint)frame.width ? pixels->channel[c] : (Words)(CHANNEL_OF(black, c));
+    pixels->channel[c] = columns < (uint)frame.width ? pixels->channel[c] : (Words)(SHIFTED_CHANNEL(black, c));
   }
 }
 
-// original + amount * (original - blurred). `sum` is the blurred level, with SUM_ROUNDING added.
-INLINE Run sharpened(Run sum, Run original, int amount) {
-  const Run detail = (original << 8) + 128 - ((sum + (1 << 15)) >> 16);
-  const PASTE(int, RUN) level = PASTE(as_int, RUN)((original << 19) + detail * amount + (1 << 18)) >> 19;
-  return PASTE(as_uint, RUN)(clamp(level, 0, 255));
+typedef struct {
+  Floats channel[CHANNELS];
+} Sums;
+
+INLINE void sharpen(FloatRun blurred[CHANNELS], Run pixels, float amount) {
+  UNROLLED(c, CHANNELS) {
+    const FloatRun original = CONVERT(PASTE(float, RUN), PASTE(as_int, RUN)(SHIFTED_CHANNEL(pixels, c)));
+    blurred[c] = min(max(fma(original - blurred[c], (FloatRun)amount, original), (FloatRun)0), (FloatRun)255);
+  }
 }
 
 #if RADIUS > 0
-// A work group goes down a strip of the frame. It keeps the last rows of each column, and passes the sums down the
-// columns to the pass across through local memory.
+// A work group goes down a strip of the frame. It hands the sums down its columns to the pass across
+// through local memory.
 #if CPU_SCHEDULE
-#define STRIP_COLUMNS 512
+#define STRIP_COLUMNS 1024
 #else
 #define STRIP_COLUMNS GROUP
 #endif
@@ -43,78 +35,107 @@ INLINE Run sharpened(Run sum, Run original, int amount) {
 #define COLUMN_SETS (STRIP_COLUMNS / LANES / GROUP)
 #define LEAD_ROWS ((2 * RADIUS + ROWS - 1) / ROWS * ROWS)
 
+typedef struct {
+  float sums[ROWS][CHANNELS][STRIP_COLUMNS];
+  uint originals[2 * ROWS][STRIP_COLUMNS];  // by row, round and round; only to sharpen
+} Strip;
+
+// From the centre out.
+#define WEIGHTS_OF(a, b, c, d, e) \
+  { as_float(values.a), as_float(values.b), as_float(values.c), as_float(values.d), as_float(values.e) }
+
+// Takes the source rows from `y` on, which complete the sums for the rows from y - RADIUS on.
+// `partial` carries the sums that are still open.
+INLINE void sum_down(SHARED Strip* strip, int column, Pixels block[ROWS], int x, int y, Frame frame, int16 values,
+                     Sums partial[2 * RADIUS]) {
+  const float weights[] = WEIGHTS_OF(s9, sa, sb, sc, sd);
+  if (BORDER == BORDER_CONSTANT || SHARPEN > 0) {
+    if (BORDER == BORDER_CONSTANT) UNROLLED(i, ROWS) blacken_outside(&block[i], x, y + i, frame, BLACK);
+    UNROLLED(i, ROWS) * (SHARED Words*)&strip->originals[(y & ROWS) + i][column] = PACK(block[i].channel);
+  }
+  UNROLLED(c, CHANNELS) UNROLLED(k, ROWS + 2 * RADIUS) {
+    Floats sum = k < 2 * RADIUS ? partial[k].channel[c] : 0;
+    UNROLLED(i, ROWS) {
+      const int distance = abs(i + RADIUS - k);
+      if (distance <= RADIUS) sum = fma((Floats)weights[distance], TO_FLOATS(block[i].channel[c]), sum);
+    }
+    if (k < ROWS) {
+      *(SHARED Floats*)&strip->sums[k][c][column] = sum;
+    } else {
+      partial[k - ROWS].channel[c] = sum;
+    }
+  }
+}
+
+INLINE Run sum_across(SHARED const Strip* strip, int column, int i, int y, int16 values) {
+  const float weights[] = WEIGHTS_OF(s4, s5, s6, s7, s8);
+  FloatRun levels[CHANNELS];
+  UNROLLED(c, CHANNELS) {
+#if CPU_SCHEDULE
+#define SUM_AT(dx) LOAD(float, RUN, SHARED, &strip->sums[i][c][column + RADIUS + (dx)])
+#else
+    float sums[12];
+    UNROLLED(k, (RADIUS + 3) / 2) vstore4(((SHARED const float4*)&strip->sums[i][c][column])[k], 0, sums + 4 * k);
+#define SUM_AT(dx) vload4(0, sums + RADIUS + (dx))
+#endif
+    levels[c] = 0;
+    UNROLLED(k, 2 * RADIUS + 1) levels[c] = fma((FloatRun)weights[abs(k - RADIUS)], SUM_AT(k - RADIUS), levels[c]);
+  }
+  if (SHARPEN > 0)
+    sharpen(levels, LOAD(uint, RUN, SHARED, &strip->originals[y & 2 * ROWS - 1][column + RADIUS]), SHARPEN);
+  return pack_floats(levels);
+}
+
 KERNEL(blur) {
-  local uint sums[ROWS][CHANNELS][STRIP_COLUMNS] ALIGNED;
-  local uint originals[ROWS][STRIP_COLUMNS] ALIGNED;
+  SHARED Strip strip ALIGNED;
   BEGIN_JOB;
   const Frame frame = job.out;
-  // From the centre out, with 12 binary places.
-  const uint across[] = {values.s4, values.s5, values.s6, values.s7, values.s8};
-  const uint down[] = {values.s9, values.sa, values.sb, values.sc, values.sd};
-  const int left = get_group_id(0) * STRIP_WIDTH, first = get_group_id(1) * band;
-  const int last = min(first + band, frame.height + RADIUS);
-  Pixels history[COLUMN_SETS][2 * RADIUS];
-  UNROLLED(k, 2 * RADIUS) ROLLED(set, COLUMN_SETS) history[set][k] = unpack(0);
-#if !CPU_SCHEDULE
-  Place place = columns_from(left - RADIUS + ITEM, frame.width, BORDER);
-#endif
+  const int left = get_group_id(0) * STRIP_WIDTH, right = min(left + STRIP_WIDTH, frame.width);
+  const int first = get_group_id(1) * band, last = min(first + band, frame.height + RADIUS);
+  Sums partial[COLUMN_SETS][2 * RADIUS];
+  ROLLED(set, COLUMN_SETS) UNROLLED(k, 2 * RADIUS) UNROLLED(c, CHANNELS) partial[set][k].channel[c] = 0;
+  Pixels block[ROWS];
 
-  // Source rows from `y` on complete the output rows from y - RADIUS on.
-  for (int y = first - LEAD_ROWS; y < last; y += ROWS) {
-    int rows[ROWS];
-    if (y >= 0 && y + ROWS <= frame.height) {
-      UNROLLED(i, ROWS) rows[i] = y + i;
-    } else {
-      UNROLLED(i, ROWS) rows[i] = inside(y + i, frame.height, BORDER);
-    }
-
-    ROLLED(set, COLUMN_SETS) {
-      const int column = (set + ITEM) * LANES, x = left - RADIUS + column;
 #if CPU_SCHEDULE
-      if (x >= frame.width + RADIUS) break;
-      Place place = columns_from(x, frame.width, BORDER);
-#endif
-      UNROLLED(i, ROWS) place.rows[i] = rows[i];
-      Pixels window[2 * RADIUS + ROWS];
-      fetch(&job, &place, window + 2 * RADIUS);
-      if (BORDER == BORDER_CONSTANT) UNROLLED(i, ROWS) blacken_outside(&window[2 * RADIUS + i], x, y + i, frame, BLACK);
-      UNROLLED(k, 2 * RADIUS) window[k] = history[set][k];
-      UNROLLED(k, 2 * RADIUS) history[set][k] = window[ROWS + k];
-      if (y < first) continue;
-
-      UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) {
-        const Pixels* centre = window + RADIUS + i;
-        Words sum = down[0] * centre->channel[c];
-        UNROLLED(k, RADIUS) sum += down[k + 1] * (centre[-k - 1].channel[c] + centre[k + 1].channel[c]);
-        *(local Words*)&sums[i][c][column] = sum;
-      }
-      if (SHARPEN) UNROLLED(i, ROWS) * (local Words*)&originals[i][column] = PACK(window[RADIUS + i].channel);
+  for (int y = first - LEAD_ROWS; y < last; y += ROWS) {
+    for (int column = 0, x = left - RADIUS; x < right + RADIUS; column += LANES, x += LANES) {
+      fetch(&job, place_at(x, y, frame, BORDER), block);
+      sum_down(&strip, column, block, x, y, frame, values, partial[column / LANES]);
     }
-    if (y < first) continue;
-
-    GROUP_BARRIER();
-    IN_GROUP(run, ROWS * STRIP_COLUMNS / RUN) {
-      const int i = (uint)run / (STRIP_COLUMNS / RUN), column = (uint)run % (STRIP_COLUMNS / RUN) * RUN;
+    ROLLED(i, ROWS) {
       const int row = y - RADIUS + i;
-      if (column >= STRIP_WIDTH || left + column >= frame.width || (uint)row >= (uint)frame.height) continue;
-      Run levels[CHANNELS];
-      UNROLLED(c, CHANNELS) {
-#define SUM_AT(dx) LOAD(uint, RUN, local, &sums[i][c][column + RADIUS + (dx)])
-        levels[c] = across[0] * SUM_AT(0) + SUM_ROUNDING;
-        UNROLLED(k, RADIUS) levels[c] += across[k + 1] * (SUM_AT(-k - 1) + SUM_AT(k + 1));
+      if (y < first || (uint)row >= (uint)frame.height) continue;
+      for (int x = left; x < right; x += RUN) {
+        PREFETCH(row_of(frame, row + ROWS) + x * PIXEL_BYTES);
+        put_run(frame, x, row, sum_across(&strip, x - left, i, row, values));
       }
-      Run pixels;
-      if (SHARPEN) {
-        const Run original = LOAD(uint, RUN, local, &originals[i][column + RADIUS]);
-        UNROLLED(c, CHANNELS) levels[c] = sharpened(levels[c], CHANNEL_OF(original, c), SHARPEN);
-        pixels = PACK(levels);
-      } else {
-        UNROLLED(c, CHANNELS) levels[c] >>= 24;
-        pixels = PACK(levels);
-      }
-      put_run(frame, left + column, row, pixels);
+    }
+  }
+#else
+  // The frame is read one block ahead and the source's tables two, or each would wait for memory in turn.
+  Place place = place_at(left - RADIUS + ITEM, first - LEAD_ROWS - ROWS, frame, BORDER);
+  Place ahead = moved_to_row(place, place.y + ROWS);
+  Located located = locate(&job, &ahead);
+  Loaded loaded;
+  const int i = (uint)ITEM / (GROUP / ROWS), column = (uint)ITEM % (GROUP / ROWS) * RUN;
+  _Pragma("unroll 1") for (int y = place.y; y < last; y += ROWS) {
+    if (y >= first - LEAD_ROWS) {
+      finish_block(&job, &loaded, block);
+      sum_down(&strip, ITEM, block, place.x, y, frame, values, partial[0]);
+    }
+    if (y + ROWS < last) {
+      ahead = moved_to_row(place, y + ROWS);
+      loaded = load(&job, &ahead, located);
+      ahead = moved_to_row(place, y + 2 * ROWS);
+      located = locate(&job, &ahead);
+    }
+    GROUP_BARRIER();
+    const int row = y - RADIUS + i;
+    if (y >= first && left + column < right && (uint)row < (uint)frame.height) {
+      put_run(frame, left + column, row, sum_across(&strip, column, i, row, values));
     }
     GROUP_BARRIER();
   }
+#endif
 }
 #endif

@@ -72,17 +72,21 @@ INLINE int exponent_for(ulong brightness, int16 values) {
   return clamp(exponent, (long)MIN_EXPONENT, (long)MAX_EXPONENT);
 }
 
-// Starts from memory->counts. `past` holds the smoothed curves from frame to frame.
+INLINE void take_counts(local CurveMemory* memory, int level, const uint counts[COLOURS], bool is_linked) {
+  uint pooled = 0;
+  UNROLLED(c, COLOURS) pooled += counts[c];
+  UNROLLED(c, COLOURS) {
+    memory->counts[256 * c + level] = counts[c];
+    memory->ranked[256 * c + level] = is_linked ? pooled : counts[c];
+  }
+}
+
+// After take_counts() for each level. `past` holds the smoothed curves from frame to frame.
 INLINE void make_curves(local CurveMemory* memory, int16 values, global int* past, global Curves* curves) {
   IN_GROUP(i, BINS / 16) {
-    uint sum = 0;
-    UNROLLED(k, 16) {
-      const int bin = 16 * i + k;
-      uint pooled = 0;
-      UNROLLED(c, COLOURS) pooled += memory->counts[c * 256 + bin % 256];
-      sum += memory->ranked[bin] = IS_LINKED ? pooled : memory->counts[bin];
-    }
-    memory->ranked_sixteens[i] = sum;
+    local const uint4* fours = (local const uint4*)memory->ranked + 4 * i;
+    const uint4 sum = fours[0] + fours[1] + fours[2] + fours[3];
+    memory->ranked_sixteens[i] = sum.x + sum.y + sum.z + sum.w;
   }
   GROUP_BARRIER();
 
@@ -118,9 +122,10 @@ INLINE void make_curves(local CurveMemory* memory, int16 values, global int* pas
   UNROLLED(i, 16) brightness += memory->brightness_sixteens[i];
   const int exponent = exponent_for(brightness, values);
   if (ITEM == 0) curves->exponent = exponent;
-  IN_GROUP(bin, BINS) {
+  IN_GROUP(i, 256) UNROLLED(c, COLOURS) {
+    const int bin = 256 * c + i;
     uint divisor;
-    const uint scaled = stretched(bin % 256, memory->ends[bin / 256], values, &divisor);
+    const uint scaled = stretched(i, memory->ends[c], values, &divisor);
     const long halvings = max(fixed_log2(255L * ONE * divisor) - fixed_log2(max(scaled, 1u)), 0);
     int level = scaled ? (long)fixed_exp2_down(halvings * exponent >> 16) * 255 >> 14 : 0;
     if (SMOOTHING) level += (long)(past[bin] - level) * SMOOTHING >> 16;

@@ -1,4 +1,6 @@
 // Joins the source and the point operation, if there is one, into what a sink's kernel reads.
+// A source makes a block in three steps, so that a sink can have the reads of later blocks in flight:
+// locate() reads its tables, load() reads the frame, and finish() computes.
 
 #ifndef POINT_WORDS
 #define POINT_WORDS 1
@@ -14,7 +16,12 @@ INLINE void apply_point(const Job* job, Pixels* pixels) {}
   if (band == 0) return;                                                                                            \
   prepare_point(&job)
 
-INLINE void fetch(const Job* job, const Place* place, Pixels block[ROWS]) {
-  source(job, place, block);
+INLINE void finish_block(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
+  finish(job, loaded, block);
   UNROLLED(i, ROWS) apply_point(job, &block[i]);
+}
+
+INLINE void fetch(const Job* job, Place place, Pixels block[ROWS]) {
+  const Loaded loaded = load(job, &place, locate(job, &place));
+  finish_block(job, &loaded, block);
 }

@@ -1,6 +1,6 @@
 // Frames in memory, and the arguments that every kernel takes.
 // The host defines PIXEL_BYTES, CHANNELS (an x byte is none) and FIRST_BYTE, where the first channel lies.
-// A pixel moves as one word, its first byte lowest. Rows of four-byte pixels are aligned to four bytes.
+// A pixel moves as one word, its first byte lowest. Rows start at multiples of four bytes.
 
 typedef struct {
   global uchar* data;
@@ -12,12 +12,13 @@ typedef struct {
   Words channel[CHANNELS];
 } Pixels;
 
-// ROWS rows of LANES pixels, all inside the frame, though they need not be neighbours.
+// ROWS rows of LANES pixels. Those outside the frame stand for others, as the border mode says.
 typedef struct {
-  int x;             // of the first lane
-  bool is_straight;  // whether the other lanes follow it
-  Ints columns;
-  int rows[ROWS];
+  int x, y;
+  bool is_straight;  // whether all lanes are inside
+  bool is_upright;   // whether all rows are
+  Ints columns;      // inside the frame
+  int height, border;
 } Place;
 
 typedef struct {
@@ -48,7 +49,33 @@ INLINE Frame frame_at(global const uchar* buffer, int4 layout) {
 
 INLINE global uchar* row_of(Frame frame, int y) { return frame.data + (size_t)(uint)y * frame.stride; }
 
-#define CHANNEL_OF(word, c) ((word) >> 8 * (FIRST_BYTE + (c)) & 255)
+#define SHIFTED_CHANNEL(word, c) ((word) >> 8 * (FIRST_BYTE + (c)) & 255)
+
+// Four of the eight bytes of two words. Only from the builtin does NVIDIA's compiler make one instruction.
+#if defined(__clang__) || defined(__NV_CL_C_VERSION)
+#define PICK_BYTES(low, high, a, b, c, d) \
+  as_uint(__builtin_shufflevector(as_uchar4((uint)(low)), as_uchar4((uint)(high)), a, b, c, d))
+#else
+#define PICK_BYTES(low, high, a, b, c, d) \
+  as_uint(shuffle2(as_uchar4((uint)(low)), as_uchar4((uint)(high)), (uchar4)(a, b, c, d)))
+#endif
+
+INLINE uint byte_of(uint word, int i) {
+  return i == 0   ? word & 255
+         : i == 1 ? PICK_BYTES(word, 0, 1, 4, 4, 4)
+         : i == 2 ? PICK_BYTES(word, 0, 2, 4, 4, 4)
+                  : word >> 24;
+}
+
+INLINE Words channel_of(Words words, int c) {
+#if CPU_SCHEDULE
+  return SHIFTED_CHANNEL(words, c);
+#else
+  Lanes lanes = {words};
+  EACH_LANE(i) lanes.lane[i] = byte_of(lanes.lane[i], FIRST_BYTE + c);
+  return lanes.all;
+#endif
+}
 
 #if CHANNELS == 1
 #define PACK(channel) ((channel)[0])
@@ -59,9 +86,32 @@ INLINE global uchar* row_of(Frame frame, int y) { return frame.data + (size_t)(u
   (((channel)[0] | (channel)[1] << 8 | (channel)[2] << 16) << 8 * FIRST_BYTE | (FIRST_BYTE ? 0xffu : 0xff000000u))
 #endif
 
+// As PACK, of levels from 0 to 255 that are still to be rounded.
+INLINE Run pack_floats(const FloatRun levels[CHANNELS]) {
+  union {
+    Run all;
+    uint lane[RUN];
+  } channels[CHANNELS];
+  UNROLLED(c, CHANNELS) channels[c].all = rounded(levels[c]);
+#if !CPU_SCHEDULE && CHANNELS >= 3
+  uint pixels[RUN];
+  UNROLLED(i, RUN) {
+    const uint low = PICK_BYTES(channels[0].lane[i], channels[1].lane[i], 0, 4, 0, 4);
+    const uint high = CHANNELS == 4 ? PICK_BYTES(channels[2].lane[i], channels[CHANNELS - 1].lane[i], 0, 4, 0, 4)
+                                    : channels[2].lane[i] | 0xff00;
+    pixels[i] = FIRST_BYTE ? PICK_BYTES(low, high, 5, 0, 1, 4) : PICK_BYTES(low, high, 0, 1, 4, 5);
+  }
+  return vload4(0, pixels);
+#else
+  Run bytes[CHANNELS];
+  UNROLLED(c, CHANNELS) bytes[c] = channels[c].all & 255;
+  return PACK(bytes);
+#endif
+}
+
 INLINE Pixels unpack(Words words) {
   Pixels pixels;
-  UNROLLED(c, CHANNELS) pixels.channel[c] = CHANNEL_OF(words, c);
+  UNROLLED(c, CHANNELS) pixels.channel[c] = channel_of(words, c);
   return pixels;
 }
 
@@ -83,11 +133,10 @@ INLINE void store_pixel(global uchar* at, uint word) {
 #endif
 }
 
-// A GPU moves a run only at an aligned address.
-INLINE bool is_aligned(Frame frame, uint alignment) {
-  return CPU_SCHEDULE || ((uint)(size_t)frame.data | frame.stride) % alignment == 0;
+// A GPU moves 16 bytes at once only at an aligned address.
+INLINE bool moves_runs(Frame frame) {
+  return CPU_SCHEDULE || PIXEL_BYTES < 4 || ((uint)(size_t)frame.data | frame.stride) % 16 == 0;
 }
-#define RUN_ALIGNMENT (PIXEL_BYTES == 4 ? 16 : 4)
 
 #if CPU_SCHEDULE
 INLINE Run load_run(global const uchar* at) {
@@ -145,7 +194,7 @@ INLINE void store_run(global uchar* at, Run run) {
 // Stores the part of a run that is inside the frame. `x` is a multiple of RUN.
 INLINE void put_run(Frame frame, int x, int y, Run run) {
   global uchar* at = row_of(frame, y) + x * PIXEL_BYTES;
-  if (x + RUN <= frame.width && is_aligned(frame, RUN_ALIGNMENT)) {
+  if (x + RUN <= frame.width && moves_runs(frame)) {
     store_run(at, run);
     return;
   }
@@ -171,36 +220,55 @@ INLINE void put_lanes(Frame frame, int x, int y, Words words) {
 INLINE Words get_lanes(Frame frame, const Place* place, int y) {
   global const uchar* row = row_of(frame, y);
 #if LANES > 1
-  if (place->is_straight && is_aligned(frame, RUN_ALIGNMENT)) return load_run(row + place->x * PIXEL_BYTES);
+  if (place->is_straight && moves_runs(frame)) return load_run(row + place->x * PIXEL_BYTES);
 #endif
   Lanes lanes = {AS_WORDS(place->columns)};
   EACH_LANE(i) lanes.lane[i] = load_pixel(row + lanes.lane[i] * PIXEL_BYTES);
   return lanes.all;
 }
 
-// The block at (x, y). Whatever of it lies past the frame repeats the last column or row.
-INLINE Place block_at(int x, int y, int width, int height) {
-  Place place;
-  place.x = x;
-  place.is_straight = LANES == 1 || x + LANES <= width;
-  place.columns = min(x + LANE_INDEX, (Ints)(width - 1));
-  UNROLLED(i, ROWS) place.rows[i] = min(y + i, height - 1);
-  return place;
-}
-
-// Visits this work item's blocks.
-#define EACH_BLOCK(x, y, width, height)                                                           \
-  for (int y = get_group_id(1) * band, band_end = min(y + band, height); y < band_end; y += ROWS) \
-    for (int x = (get_group_id(0) * GROUP + ITEM) * LANES; x < (width); x += CPU_SCHEDULE ? LANES : 65536)
-
 // As gstcl::Border.
 enum { BORDER_CONSTANT, BORDER_REPLICATE, BORDER_REFLECT, BORDER_REFLECT_101, BORDER_WRAP };
 
 // The column or row that stands for `i`. For BORDER_CONSTANT that is only somewhere safe to read.
 INLINE int inside(int i, int size, int border) {
-  if ((uint)i < (uint)size) return i;
-  if (border <= BORDER_REPLICATE || size == 1) return i < 0 ? 0 : size - 1;
-  const int period = border == BORDER_WRAP ? size : border == BORDER_REFLECT ? 2 * size : 2 * size - 2;
-  const int phase = i < 0 ? period - 1 - (uint)~i % period : (uint)i % period;
-  return phase < size ? phase : period - phase - (border == BORDER_REFLECT);
+  if (border <= BORDER_REPLICATE || size == 1) return min(max(i, 0), size - 1);
+  // One turn is the rule, so a loop is both smaller and faster than a division.
+  const int edge_repeats = border == BORDER_REFLECT;
+  _Pragma("unroll 1") while ((uint)i >= (uint)size) {
+    const int wrapped = i < 0 ? i + size : i - size;
+    const int reflected = i < 0 ? -i - edge_repeats : 2 * size - 2 + edge_repeats - i;
+    i = border == BORDER_WRAP ? wrapped : reflected;
+  }
+  return i;
 }
+
+INLINE Place moved_to_row(Place place, int y) {
+  place.y = y;
+  place.is_upright = y >= 0 && y + ROWS <= place.height;
+  return place;
+}
+
+INLINE Place place_at(int x, int y, Frame frame, int border) {
+  Place place;
+  Lanes columns = {AS_WORDS(x + LANE_INDEX)};
+  place.is_straight = x >= 0 && x + LANES <= frame.width;
+  if (!place.is_straight) EACH_LANE(i) columns.lane[i] = inside(columns.lane[i], frame.width, border);
+  place.x = x;
+  place.columns = AS_INTS(columns.all);
+  place.height = frame.height;
+  place.border = border;
+  return moved_to_row(place, y);
+}
+
+INLINE int row_in(const Place* place, int i) { return inside(place->y + i, place->height, place->border); }
+
+// Visits this work item's blocks.
+#if CPU_SCHEDULE
+#define EACH_COLUMN(x, width) for (int x = 0; x < (width); x += LANES)
+#else
+#define EACH_COLUMN(x, width) for (int x = (get_group_id(0) * GROUP + ITEM) * LANES, once = x < (width); once; once = 0)
+#endif
+#define EACH_BLOCK(x, y, width, height)                                                                               \
+  _Pragma("unroll 1") for (int y = get_group_id(1) * band, band_end = min(y + band, height); y < band_end; y += ROWS) \
+      EACH_COLUMN(x, width)

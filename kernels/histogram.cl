@@ -34,35 +34,44 @@ INLINE void count_block(local uint counts[COPIES][BINS], const Pixels block[ROWS
 
 KERNEL(histogram) {
   local uint counts[COPIES][BINS];
-  local uint groups_before;
-  local CurveMemory memory;
+  local int is_last;
+  local CurveMemory memory ALIGNED;
   BEGIN_JOB;
   global Totals* totals = (global Totals*)scratch;
 
   IN_GROUP(bin, BINS) UNROLLED(copy, COPIES) counts[copy][bin] = 0;
   GROUP_BARRIER();
   EACH_BLOCK(x, y, job.in.width, job.in.height) {
-    const Place place = block_at(x, y, job.in.width, job.in.height);
     Pixels block[ROWS];
-    fetch(&job, &place, block);
+    fetch(&job, place_at(x, y, job.in, BORDER_REPLICATE), block);
     count_block(counts, block, x, y, job.in, SAMPLE_STEP);
   }
   GROUP_BARRIER();
 
   // OpenCL 1.1 orders nothing between work groups but atomics. An addition whose result has come back is done,
   // so the results are kept.
-  IN_GROUP(bin, BINS) {
-    uint sum = 0;
-    UNROLLED(copy, COPIES) sum += counts[copy][bin];
-    if (sum) ((volatile local uint*)memory.counts)[bin] = atomic_add(&totals->counts[bin], sum);
+  IN_GROUP(level, 256) {
+    uint results = 0;
+    UNROLLED(c, COLOURS) {
+      uint sum = 0;
+      UNROLLED(copy, COPIES) sum += counts[copy][256 * c + level];
+      results ^= atomic_add(&totals->counts[256 * c + level], sum);
+    }
+    ((volatile local uint*)memory.counts)[level] = results;
   }
   GROUP_BARRIER();
-  if (ITEM == 0) groups_before = atomic_inc(&totals->finished_groups);
+  if (ITEM == 0) {
+    is_last = atomic_inc(&totals->finished_groups) + 1 == get_num_groups(0) * get_num_groups(1);
+    if (is_last) atomic_xchg(&totals->finished_groups, 0);
+  }
   GROUP_BARRIER();
-  if (groups_before + 1 < get_num_groups(0) * get_num_groups(1)) return;
+  if (!is_last) return;
 
-  if (ITEM == 0) atomic_xchg(&totals->finished_groups, 0);
-  IN_GROUP(bin, BINS) memory.counts[bin] = atomic_xchg(&totals->counts[bin], 0);
+  IN_GROUP(level, 256) {
+    uint taken[COLOURS];
+    UNROLLED(c, COLOURS) taken[c] = atomic_xchg(&totals->counts[256 * c + level], 0);
+    take_counts(&memory, level, taken, IS_LINKED);
+  }
   GROUP_BARRIER();
   make_curves(&memory, values, totals->past, (global Curves*)out);
 }

@@ -3,11 +3,14 @@
 //   otherwise     1 or 4 lanes, GROUP work items side by side
 // The host defines CPU_SCHEDULE, LANES and GROUP.
 
+// Sums, products and fma() of floats are the same on every device, as long as no compiler merges them.
+#pragma OPENCL FP_CONTRACT OFF
+
 #define INLINE inline __attribute__((always_inline))
 #define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
 #define ROLLED(i, count) _Pragma("unroll 1") for (int i = 0; i < (count); ++i)
 // Shares `count` jobs among the work group.
-#define IN_GROUP(i, count) for (int i = ITEM; i < (count); i += GROUP)
+#define IN_GROUP(i, count) _Pragma("unroll 1") for (int i = ITEM; i < (count); i += GROUP)
 #define ALIGNED __attribute__((aligned(64)))
 #define PASTE_TOKENS(a, b) a##b
 #define PASTE(a, b) PASTE_TOKENS(a, b)
@@ -18,11 +21,13 @@
 #if CPU_SCHEDULE
 #define ITEM 0
 #define GROUP_BARRIER()
+#define SHARED private
 #define EACH_LANE(lane) ROLLED(lane, LANES)
 #define RUN 16
 #else
 #define ITEM ((int)get_local_id(0))
 #define GROUP_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define SHARED local
 // An array indexed by a variable would leave the registers.
 #define EACH_LANE(lane) UNROLLED(lane, LANES)
 #define RUN 4
@@ -30,6 +35,7 @@
 
 // One word for each of as many pixels as move to or from memory at once.
 typedef PASTE(uint, RUN) Run;
+typedef PASTE(float, RUN) FloatRun;
 
 #if LANES == 1
 #define WIDE(name) name
@@ -45,6 +51,7 @@ typedef PASTE(uint, RUN) Run;
 
 typedef WIDE(uint) Words;
 typedef WIDE(int) Ints;
+typedef WIDE(float) Floats;
 #define AS_WORDS WIDE(as_uint)
 #define AS_INTS WIDE(as_int)
 
@@ -79,9 +86,17 @@ INLINE uint16 permute(uint16 table, uint16 i) {
     typedef PASTE(type, count) __attribute__((aligned(1))) Loose; \
     *(space Loose*)(address) = (value);                           \
   })
+// A strip's rows are too short for the CPU to see what comes next. The address need not be valid.
+#define PREFETCH(address) __builtin_prefetch((const void*)(size_t)(address), 0, 2)
 #define CONVERT(type, value) __builtin_convertvector(value, type)
 #else
 #define LOAD(type, count, space, address) PASTE(vload, count)(0, (space const type*)(address))
 #define STORE(type, count, space, address, value) PASTE(vstore, count)(value, 0, (space type*)(address))
+#define PREFETCH(address)
 #define CONVERT(type, value) PASTE(convert_, type)(value)
 #endif
+
+#define TO_FLOATS(words) CONVERT(WIDE(float), AS_INTS(words))
+
+// Rounds to the nearest, into the low 16 bits of each word; the bits above are not zero.
+INLINE Run rounded(FloatRun levels) { return PASTE(as_uint, RUN)(levels + 0x1p23f); }

@@ -1,5 +1,24 @@
 // Source: the input's own pixels.
 
-INLINE void source(const Job* job, const Place* place, Pixels block[ROWS]) {
-  UNROLLED(i, ROWS) block[i] = unpack(get_lanes(job->in, place, place->rows[i]));
+typedef int Located;
+
+typedef struct {
+  Words rows[ROWS];
+} Loaded;
+
+INLINE Located locate(const Job* job, const Place* place) { return 0; }
+
+INLINE Loaded load(const Job* job, const Place* place, Located located) {
+  Loaded loaded;
+  if (place->is_upright && (LANES == 1 || place->is_straight && moves_runs(job->in))) {
+    UNROLLED(i, ROWS) loaded.rows[i] = get_lanes(job->in, place, place->y + i);
+    UNROLLED(i, ROWS) PREFETCH(row_of(job->in, place->y + ROWS + i) + place->x * PIXEL_BYTES);
+  } else {
+    UNROLLED(i, ROWS) loaded.rows[i] = get_lanes(job->in, place, row_in(place, i));
+  }
+  return loaded;
+}
+
+INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
+  UNROLLED(i, ROWS) block[i] = unpack(loaded->rows[i]);
 }

@@ -19,6 +19,7 @@ INLINE Positions stored_positions(const Job* job, const Place* place, int stored
 #if CPU_SCHEDULE
   if (place->is_straight) {
     const uint16 left = LOAD(uint, 16, global, row + place->x), right = LOAD(uint, 16, global, row + place->x + 8);
+    UNROLLED(i, 2) PREFETCH(row + PITCH(job) + place->x + 8 * i);
     const Positions positions = {(uint16)(left.even, right.even), (uint16)(left.odd, right.odd)};
     return positions;
   }
@@ -33,29 +34,48 @@ INLINE Positions stored_positions(const Job* job, const Place* place, int stored
   return positions;
 }
 
+// The stored rows around a row.
+typedef struct {
+  Positions above, below;
+} Located;
+
+typedef struct {
+  Positions positions[ROWS];
+  Taps taps[ROWS];
+} Loaded;
+
+INLINE Located around_row(const Job* job, const Place* place, int y) {
+  const int row = y >> ROW_SHIFT(job);
+  const Located located = {stored_positions(job, place, row), stored_positions(job, place, row + 1)};
+  return located;
+}
+
+INLINE Located locate(const Job* job, const Place* place) {
+  return around_row(job, place, min(max(place->y, 0), place->height - 1));
+}
+
 // The positions on row `y`, and what each further row adds to them up to the next stored row.
-INLINE Positions positions_on(const Job* job, const Place* place, int y, Positions* step) {
+INLINE Positions positions_on(const Job* job, Located rows, int y, Positions* step) {
   const int shift = ROW_SHIFT(job), past_stored = y & (1 << shift) - 1;
-  const Positions above = stored_positions(job, place, y >> shift);
-  const Positions below = stored_positions(job, place, (y >> shift) + (shift > 0));
-  step->x = AS_WORDS(AS_INTS(below.x - above.x) >> shift);
-  step->y = AS_WORDS(AS_INTS(below.y - above.y) >> shift);
+  step->x = AS_WORDS(AS_INTS(rows.below.x - rows.above.x) >> shift);
+  step->y = AS_WORDS(AS_INTS(rows.below.y - rows.above.y) >> shift);
   // blend() keeps 8 binary places of x, so round to those.
-  const Positions positions = {above.x + step->x * past_stored + 0x80, above.y + step->y * past_stored};
+  const Positions positions = {rows.above.x + step->x * past_stored + 0x80, rows.above.y + step->y * past_stored};
   return positions;
 }
 
-INLINE void block_positions(const Job* job, const Place* place, Positions positions[ROWS]) {
-  const int top = place->rows[0];
+INLINE void block_positions(const Job* job, const Place* place, Located located, Positions positions[ROWS]) {
   Positions step;
-  positions[0] = positions_on(job, place, top, &step);
-  if (ROW_SHIFT(job) > 0 && top % ROWS == 0 && place->rows[ROWS - 1] == top + ROWS - 1) {
+  if (ROW_SHIFT(job) > 0 && place->is_upright) {
+    positions[0] = positions_on(job, located, place->y, &step);
     UNROLLED(i, ROWS - 1) {
       positions[i + 1].x = positions[i].x + step.x;
       positions[i + 1].y = positions[i].y + step.y;
     }
   } else {
-    UNROLLED(i, ROWS - 1) positions[i + 1] = positions_on(job, place, place->rows[i + 1], &step);
+    int rows[ROWS];
+    UNROLLED(i, ROWS) rows[i] = row_in(place, i);
+    UNROLLED(i, ROWS) positions[i] = positions_on(job, around_row(job, place, rows[i]), rows[i], &step);
   }
 }
 
@@ -63,17 +83,26 @@ INLINE bool has_taps_inside(Frame in, uint x, uint y) {
   return x < (uint)(in.width - 1) << 16 & y < (uint)(in.height - 1) << 16;
 }
 
+// Counted in the largest unit that pixels are aligned to, an index fits 32 bits in the largest frame.
+#if PIXEL_BYTES == 4
+typedef uint Unit;
+#else
+typedef uchar Unit;
+#endif
+
+INLINE global const uchar* address_of(Frame in, uint column, uint row) {
+  const uint index = row * (in.stride / (uint)sizeof(Unit)) + column * (PIXEL_BYTES / (uint)sizeof(Unit));
+  return (global const uchar*)((global const Unit*)in.data + index);
+}
+
 INLINE uint4 taps_inside(Frame in, uint x, uint y) {
-  // Counted in the largest unit that rows are aligned to, an index fits 32 bits in the largest frame.
-#define UNIT (PIXEL_BYTES == 4 ? 4 : 1)
-  const size_t at = (size_t)((y >> 16) * (in.stride / UNIT) + (x >> 16) * (PIXEL_BYTES / UNIT)) * UNIT;
-  global const uchar *top = in.data + at, *bottom = in.data + in.stride + at;
+  global const uchar *top = address_of(in, x >> 16, y >> 16), *bottom = top + in.stride;
   return (uint4)(load_pixel(top), load_pixel(top + PIXEL_BYTES), load_pixel(bottom), load_pixel(bottom + PIXEL_BYTES));
 }
 
 INLINE uint tap_or_border(const Job* job, ushort column, ushort row) {
   const bool is_inside = column < job->in.width & row < job->in.height;
-  return is_inside ? load_pixel(row_of(job->in, row) + column * PIXEL_BYTES) : BORDER_PIXEL(job);
+  return is_inside ? load_pixel(address_of(job->in, column, row)) : BORDER_PIXEL(job);
 }
 
 INLINE uint4 taps_anywhere(const Job* job, uint x, uint y) {
@@ -99,30 +128,44 @@ INLINE Taps gather_taps(const Job* job, Positions positions) {
   return by_tap;
 }
 
-INLINE Taps load_taps(const Job* job, Positions positions) {
+INLINE void load_block_taps(const Job* job, const Positions positions[ROWS], Taps taps[ROWS]) {
 #if HAS_PERMUTE
   // A lens is smooth, so the taps of 16 neighbours mostly lie within 17 columns and 4 rows.
-  const Words columns = positions.x >> 16, rows = positions.y >> 16;
-  const int left = columns.s0, top = min(rows.s0, rows.sf);
-  const Words across = columns - left, down = rows - top;
-  const ulong2 strays = as_ulong2(CONVERT(char16, across > 15 | down > 2));
-  if ((strays.x | strays.y) == 0 && left + 17 <= job->in.width && top + 4 <= job->in.height) {
-    Words near[4][2];
-    UNROLLED(i, 4) UNROLLED(k, 2) {
-      near[i][k] = permute(load_run(row_of(job->in, top + i) + (left + k) * PIXEL_BYTES), across);
+  const Frame in = job->in;
+  Words across[ROWS], down[ROWS], widest = 0, tallest = 0;
+  uint lefts[ROWS], tops[ROWS], rightmost = 0, lowest = 0;
+  UNROLLED(i, ROWS) {
+    const Words columns = positions[i].x >> 16, rows = positions[i].y >> 16;
+    lefts[i] = columns.s0;
+    tops[i] = min(rows.s0, rows.sf);
+    across[i] = columns - lefts[i];
+    down[i] = rows - tops[i];
+    widest |= across[i];
+    tallest = max(tallest, down[i]);
+    rightmost = max(rightmost, lefts[i]);
+    lowest = max(lowest, tops[i]);
+  }
+  const ulong2 strays = as_ulong2(CONVERT(char16, widest > 15 | tallest > 2));
+  if ((strays.x | strays.y) == 0 && rightmost + 17 <= in.width && lowest + 4 <= in.height) {
+    UNROLLED(i, ROWS) {
+      global const uchar* corner = row_of(in, tops[i]) + lefts[i] * PIXEL_BYTES;
+      PREFETCH(corner + (size_t)in.stride * (ROWS + 3));
+      Words near[4][2];
+      UNROLLED(row, 4) UNROLLED(k, 2) {
+        near[row][k] = permute(load_run(corner + (size_t)in.stride * row + k * PIXEL_BYTES), across[i]);
+      }
+      UNROLLED(row, 2) UNROLLED(k, 2) {
+        taps[i].pixel[2 * row + k] = down[i] == 2 ? near[row + 2][k] : down[i] == 1 ? near[row + 1][k] : near[row][k];
+      }
     }
-    Taps taps;
-    UNROLLED(i, 2) UNROLLED(k, 2) {
-      taps.pixel[2 * i + k] = down == 2 ? near[i + 2][k] : down == 1 ? near[i + 1][k] : near[i][k];
-    }
-    return taps;
+    return;
   }
 #endif
-  return gather_taps(job, positions);
-}
-
-INLINE void load_block_taps(const Job* job, const Positions positions[ROWS], Taps taps[ROWS]) {
-  UNROLLED(i, ROWS) taps[i] = load_taps(job, positions[i]);
+  Positions all[ROWS];
+  Taps gathered[ROWS];
+  UNROLLED(i, ROWS) all[i] = positions[i];
+  ROLLED(i, ROWS) gathered[i] = gather_taps(job, all[i]);
+  UNROLLED(i, ROWS) taps[i] = gathered[i];
 }
 #else
 // One branch for the block, so that all its loads are in flight together.
@@ -139,13 +182,13 @@ INLINE void load_block_taps(const Job* job, const Positions positions[ROWS], Tap
 
 // Across with 8 binary places and two channels to a multiply, then down with 16. Rounds only once.
 INLINE Pixels blend(const Taps* taps, Positions positions) {
-  const Words right = positions.x >> 8 & 255, left = 256 - right;
+  const Words right = channel_of(positions.x, 1 - FIRST_BYTE), left = 256 - right;
   const Words lower = positions.y & 0xffff, upper = 65536 - lower;
   Pixels pixels;
   UNROLLED(c, CHANNELS) {
     const int pair = c % 2;
     const bool has_two = pair + 2 < CHANNELS;
-#define PAIR(tap) (taps->pixel[tap] >> 8 * (FIRST_BYTE + pair) & (has_two ? 0x00ff00ff : 0xff))
+#define PAIR(tap) (has_two ? taps->pixel[tap] >> 8 * (FIRST_BYTE + pair) & 0x00ff00ff : channel_of(taps->pixel[tap], c))
     Words top = PAIR(0) * left + PAIR(1) * right, bottom = PAIR(2) * left + PAIR(3) * right;
     if (has_two) {
       top = c < 2 ? top & 0xffff : top >> 16;
@@ -156,10 +199,13 @@ INLINE Pixels blend(const Taps* taps, Positions positions) {
   return pixels;
 }
 
-INLINE void source(const Job* job, const Place* place, Pixels block[ROWS]) {
-  Positions positions[ROWS];
-  Taps taps[ROWS];
-  block_positions(job, place, positions);
-  load_block_taps(job, positions, taps);
-  UNROLLED(i, ROWS) block[i] = blend(&taps[i], positions[i]);
+INLINE Loaded load(const Job* job, const Place* place, Located located) {
+  Loaded loaded;
+  block_positions(job, place, located, loaded.positions);
+  load_block_taps(job, loaded.positions, loaded.taps);
+  return loaded;
+}
+
+INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
+  UNROLLED(i, ROWS) block[i] = blend(&loaded->taps[i], loaded->positions[i]);
 }

@@ -3,28 +3,27 @@
 
 #define WIDE_RADIUS values.s2
 #define SUM_PITCH ((frame.width + 2 * WIDE_RADIUS + 31) & ~15)
+#define SUMS_OF(y, c) ((global float*)scratch + ((size_t)(y)*CHANNELS + (c)) * SUM_PITCH)
 // From the centre out, each followed by zeros.
-#define WEIGHTS_DOWN table
-#define WEIGHTS_ACROSS (table + WIDE_RADIUS + ROWS)
-// Weights of 16 binary places need the first sums cut to 8; those of 12 do not.
-#define SUM_SHIFT (2 * values.s3)
-
-#define SUMS_OF(y, c) (scratch + ((size_t)(y)*CHANNELS + (c)) * SUM_PITCH)
+#define WEIGHT_DOWN(distance) as_float(table[abs(distance)])
+#define WEIGHT_ACROSS(distance) as_float(table[WIDE_RADIUS + ROWS + abs(distance)])
 
 KERNEL(blur_down) {
   const Frame frame = frame_at(in, layouts.lo);
   EACH_BLOCK(column, top, frame.width + 2 * WIDE_RADIUS, frame.height) {
     const int x = column - WIDE_RADIUS;
-    const Place place = columns_from(x, frame.width, BORDER);
-    Pixels sums[ROWS];
-    UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) sums[i].channel[c] = 1 << SUM_SHIFT >> 1;
+    const Place place = place_at(x, top, frame, BORDER);
+    Sums sums[ROWS];
+    UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) sums[i].channel[c] = 0;
     for (int dy = -WIDE_RADIUS; dy < WIDE_RADIUS + ROWS; ++dy) {
-      Pixels pixels = unpack(get_lanes(frame, &place, inside(top + dy, frame.height, BORDER)));
+      Pixels pixels = unpack(get_lanes(frame, &place, row_in(&place, dy)));
       if (BORDER == BORDER_CONSTANT) blacken_outside(&pixels, x, top + dy, frame, BLACK);
-      UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) sums[i].channel[c] += WEIGHTS_DOWN[abs(dy - i)] * pixels.channel[c];
+      UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) {
+        sums[i].channel[c] = fma((Floats)(WEIGHT_DOWN(dy - i)), TO_FLOATS(pixels.channel[c]), sums[i].channel[c]);
+      }
     }
     UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) {
-      if (top + i < frame.height) *(global Words*)(SUMS_OF(top + i, c) + column) = sums[i].channel[c] >> SUM_SHIFT;
+      if (top + i < frame.height) *(global Floats*)(SUMS_OF(top + i, c) + column) = sums[i].channel[c];
     }
   }
 }
@@ -34,21 +33,20 @@ KERNEL(blur_across) {
   const int top = get_group_id(1) * band;
   for (int y = top; y < min(top + band, frame.height); ++y) {
     for (int x = get_global_id(0) * RUN; x < frame.width; x += get_global_size(0) * RUN) {
-      Run levels[CHANNELS];
-      UNROLLED(c, CHANNELS) levels[c] = SUM_ROUNDING;
+      FloatRun levels[CHANNELS];
+      UNROLLED(c, CHANNELS) levels[c] = 0;
       for (int dx = -WIDE_RADIUS; dx <= WIDE_RADIUS; ++dx) {
-        UNROLLED(c, CHANNELS)
-        levels[c] += WEIGHTS_ACROSS[abs(dx)] * LOAD(uint, RUN, global, SUMS_OF(y, c) + x + WIDE_RADIUS + dx);
+        UNROLLED(c, CHANNELS) {
+          const FloatRun sums = LOAD(float, RUN, global, SUMS_OF(y, c) + x + WIDE_RADIUS + dx);
+          levels[c] = fma((FloatRun)(WEIGHT_ACROSS(dx)), sums, levels[c]);
+        }
       }
-      if (SHARPEN) {
+      if (SHARPEN > 0) {
         uint pixels[RUN];
         UNROLLED(i, RUN) pixels[i] = load_pixel(row_of(original, y) + min(x + i, frame.width - 1) * PIXEL_BYTES);
-        UNROLLED(c, CHANNELS)
-        levels[c] = sharpened(levels[c], CHANNEL_OF(LOAD(uint, RUN, private, pixels), c), SHARPEN);
-      } else {
-        UNROLLED(c, CHANNELS) levels[c] >>= 24;
+        sharpen(levels, LOAD(uint, RUN, private, pixels), SHARPEN);
       }
-      put_run(frame, x, y, PACK(levels));
+      put_run(frame, x, y, pack_floats(levels));
     }
   }
 }

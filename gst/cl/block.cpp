@@ -40,12 +40,6 @@ cl::Buffer allocate(const Context& context, size_t size, const void* contents) {
 
 }  // namespace
 
-void WaitList::add(const Fence& fence) {
-  if (!fence.event() || fence.queue == queue_) return;
-  check(clFlush(fence.queue), "clFlush");
-  events_.push_back(fence.event);
-}
-
 Block::Block(ContextRef context, size_t size, const void* contents)
     : context_(std::move(context)),
       size_(size),
@@ -65,7 +59,12 @@ Block::~Block() {
 cl_mem Block::before_read(WaitList& waits) {
   const std::lock_guard lock(mutex_);
   upload_locked();
-  waits.add(writer_);
+  // An earlier reader on the same queue has already waited.
+  if (std::none_of(readers_.begin(), readers_.end(),
+                   [&](const Fence& reader) { return reader.queue.get() == &waits.queue; })) {
+    wait_for_locked(writer_, waits);
+  }
+  waits.wants_event |= needs_events_;
   return buffer_();
 }
 
@@ -73,6 +72,7 @@ cl_mem Block::before_write(WaitList& waits) {
   const std::lock_guard lock(mutex_);
   unmap_locked();
   wait_for_users_locked(waits);
+  waits.wants_event |= needs_events_;
   return buffer_();
 }
 
@@ -88,6 +88,14 @@ void Block::after_write(const Fence& launch) {
   readers_.clear();
   host_is_stale_ = true;
   device_is_stale_ = false;
+}
+
+std::optional<int> Block::track() {
+  const std::lock_guard lock(mutex_);
+  for (int track = 0; track < context_->tracks.count(); ++track) {
+    if (writer_.queue.get() == &context_->tracks[track]) return track;
+  }
+  return std::nullopt;
 }
 
 void Block::start_upload() {
@@ -112,7 +120,7 @@ uint8_t* Block::begin_host_write() {
   was_read_on_host_ |= host_is_stale_;
   if (context_->unified_memory) {
     unmap_locked();
-    WaitList waits(context_->upload);
+    WaitList waits{context_->upload};
     wait_for_users_locked(waits);
     map_locked(context_->upload, CL_MAP_READ | CL_MAP_WRITE, waits);
   } else {
@@ -135,11 +143,11 @@ bool Block::discard() {
 
 void Block::upload_locked() {
   if (!device_is_stale_) return;
-  WaitList waits(context_->upload);
+  WaitList waits{context_->upload};
   wait_for_users_locked(waits);
   GST_LOG("upload of %zu bytes", size_);
-  context_->upload.enqueueWriteBuffer(buffer_, CL_FALSE, 0, size_, host_, waits.events(), &transfer_);
-  writer_ = {transfer_, context_->upload()};
+  context_->upload.enqueueWriteBuffer(buffer_, CL_FALSE, 0, size_, host_, &waits.events, &transfer_);
+  writer_ = {{context_, &context_->upload}, transfer_};
   readers_.clear();
   device_is_stale_ = false;
   context_->upload.flush();
@@ -148,31 +156,31 @@ void Block::upload_locked() {
 void Block::download_locked() {
   if (!context_->unified_memory) pin_locked();
   if (host_ && !host_is_stale_) return;
-  WaitList waits(context_->download);
-  waits.add(writer_);
+  WaitList waits{context_->download};
+  wait_for_locked(writer_, waits);
   if (context_->unified_memory) {
     map_locked(context_->download, CL_MAP_READ, waits);
   } else {
     GST_LOG("download of %zu bytes", size_);
-    context_->download.enqueueReadBuffer(buffer_, CL_FALSE, 0, size_, host_, waits.events(), &transfer_);
+    context_->download.enqueueReadBuffer(buffer_, CL_FALSE, 0, size_, host_, &waits.events, &transfer_);
     host_is_stale_ = false;
   }
-  readers_.push_back({transfer_, context_->download()});
+  readers_.push_back({{context_, &context_->download}, transfer_});
   context_->download.flush();
 }
 
 void Block::map_locked(const cl::CommandQueue& queue, cl_map_flags flags, const WaitList& waits) {
-  host_ = static_cast<uint8_t*>(queue.enqueueMapBuffer(buffer_, CL_FALSE, flags, 0, size_, waits.events(), &transfer_));
+  host_ = static_cast<uint8_t*>(queue.enqueueMapBuffer(buffer_, CL_FALSE, flags, 0, size_, &waits.events, &transfer_));
   host_is_stale_ = false;
 }
 
 void Block::unmap_locked() {
   if (!context_->unified_memory || !host_) return;
-  WaitList waits(context_->upload);
+  WaitList waits{context_->upload};
   wait_for_users_locked(waits);
-  context_->upload.enqueueUnmapMemObject(buffer_, host_, waits.events(), &transfer_);
+  context_->upload.enqueueUnmapMemObject(buffer_, host_, &waits.events, &transfer_);
   host_ = nullptr;
-  writer_ = {transfer_, context_->upload()};
+  writer_ = {{context_, &context_->upload}, transfer_};
   readers_.clear();
 }
 
@@ -183,9 +191,20 @@ void Block::pin_locked() {
       static_cast<uint8_t*>(context_->upload.enqueueMapBuffer(pinned_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size_));
 }
 
-void Block::wait_for_users_locked(WaitList& waits) const {
-  waits.add(writer_);
-  for (const Fence& reader : readers_) waits.add(reader);
+void Block::wait_for_locked(Fence& fence, WaitList& waits) {
+  if (!fence.queue || fence.queue.get() == &waits.queue) return;
+  if (!fence.event()) {
+    // This waits for later launches too, so the block asks for events from now on.
+    fence.queue->enqueueMarker(&fence.event);
+    needs_events_ = true;
+  }
+  fence.queue->flush();
+  waits.events.push_back(fence.event);
+}
+
+void Block::wait_for_users_locked(WaitList& waits) {
+  wait_for_locked(writer_, waits);
+  for (Fence& reader : readers_) wait_for_locked(reader, waits);
 }
 
 uint8_t* Block::wait_for_host_view(std::unique_lock<std::mutex>& lock) {
@@ -196,22 +215,36 @@ uint8_t* Block::wait_for_host_view(std::unique_lock<std::mutex>& lock) {
   return host;
 }
 
-BlockRef BlockPool::acquire(Writer writer) {
-  // The host takes turns among a few blocks, so that it fills one while the device still reads another.
-  // The device takes the newest, which may still be in its cache.
-  constexpr size_t kHostTurns = 3;
+BlockRef BlockPool::acquire_for_host() {
+  // Taking turns, the host fills one block while the device still reads another.
+  constexpr size_t kTurns = 3;
+  std::unique_ptr<Block> block;
+  if (const std::lock_guard lock(mutex_); free_.size() >= kTurns) {
+    block = std::move(free_.front());
+    free_.pop_front();
+  }
+  return lend(std::move(block));
+}
+
+BlockRef BlockPool::acquire_for_track(int track) {
   std::unique_ptr<Block> block;
   {
     const std::lock_guard lock(mutex_);
-    if (writer == Writer::host && free_.size() >= kHostTurns) {
-      block = std::move(free_.front());
-      free_.pop_front();
-    } else if (writer == Writer::device && !free_.empty()) {
-      block = std::move(free_.back());
-      free_.pop_back();
+    // The newest may still be in the device's cache. One from another track would make this track wait for that,
+    // unless the host has already waited for it.
+    const auto found = std::find_if(free_.rbegin(), free_.rend(), [&](const std::unique_ptr<Block>& candidate) {
+      return is_read_on_host || candidate->track().value_or(track) == track;
+    });
+    if (found != free_.rend()) {
+      block = std::move(*found);
+      free_.erase(std::next(found).base());
     }
   }
-  if (!block) block = std::make_unique<Block>(context_, block_size_);
+  return lend(std::move(block));
+}
+
+BlockRef BlockPool::lend(std::unique_ptr<Block> recycled) {
+  std::unique_ptr<Block> block = recycled ? std::move(recycled) : std::make_unique<Block>(context_, block_size_);
   return {block.release(), [home = weak_from_this()](Block* released) {
             std::unique_ptr<Block> owner(released);
             if (const std::shared_ptr<BlockPool> pool = home.lock()) {

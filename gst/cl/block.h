@@ -4,29 +4,25 @@
 #include <atomic>
 #include <deque>
 #include <mutex>
-#include <span>
+#include <optional>
 
 #include "gst/cl/context.h"
 
 namespace gstcl {
 
-// The completion of one command.
+// The completion of one command. A launch has an event only if somebody is likely to need it: with NVIDIA's driver
+// one costs more than the launch.
 struct Fence {
+  std::shared_ptr<const cl::CommandQueue> queue;
   cl::Event event;
-  cl_command_queue queue = nullptr;
 };
 
 // The commands that a new command on `queue` must wait for.
-class WaitList {
- public:
-  explicit WaitList(const cl::CommandQueue& queue) : queue_(queue()) {}
-
-  void add(const Fence& fence);
-  [[nodiscard]] const std::vector<cl::Event>* events() const { return &events_; }
-
- private:
-  cl_command_queue queue_;
-  std::vector<cl::Event> events_;
+struct WaitList {
+  const cl::CommandQueue& queue;
+  std::vector<cl::Event> events = {};
+  // Whether another queue is likely to wait for the new command in turn.
+  bool wants_event = false;
 };
 
 // One device buffer and its view on the host: a pinned copy on a discrete device, a mapping on unified memory.
@@ -52,6 +48,9 @@ class Block {
   void after_read(const Fence& launch);
   void after_write(const Fence& launch);
 
+  // The track of this block's context on which a kernel wrote it, if one did.
+  std::optional<int> track();
+
   // Neither waits, and neither does anything if that side is up to date.
   void start_upload();
   void start_download();
@@ -70,7 +69,8 @@ class Block {
   void map_locked(const cl::CommandQueue& queue, cl_map_flags flags, const WaitList& waits);
   void unmap_locked();
   void pin_locked();
-  void wait_for_users_locked(WaitList& waits) const;
+  void wait_for_locked(Fence& fence, WaitList& waits);
+  void wait_for_users_locked(WaitList& waits);
   uint8_t* wait_for_host_view(std::unique_lock<std::mutex>& lock);
 
   const ContextRef context_;
@@ -81,6 +81,7 @@ class Block {
   cl::Buffer pinned_;
   uint8_t* host_ = nullptr;
   bool host_is_stale_ = false, device_is_stale_ = false, was_read_on_host_ = false;
+  bool needs_events_ = false;
   Fence writer_;
   std::vector<Fence> readers_;  // the newest on each queue
   cl::Event transfer_;          // the last command that used host_
@@ -91,12 +92,11 @@ using BlockRef = std::shared_ptr<Block>;
 // Recycles blocks of one size: a block returns when its last reference goes. Thread-safe.
 class BlockPool : public std::enable_shared_from_this<BlockPool> {
  public:
-  enum class Writer { host, device };
-
   BlockPool(ContextRef context, size_t block_size) : context_(std::move(context)), block_size_(block_size) {}
 
   // The contents are undefined.
-  BlockRef acquire(Writer writer);
+  BlockRef acquire_for_host();
+  BlockRef acquire_for_track(int track);
 
   [[nodiscard]] size_t block_size() const { return block_size_; }
   [[nodiscard]] const ContextRef& context() const { return context_; }
@@ -105,6 +105,8 @@ class BlockPool : public std::enable_shared_from_this<BlockPool> {
   std::atomic<bool> is_read_on_host = false;
 
  private:
+  BlockRef lend(std::unique_ptr<Block> recycled);
+
   const ContextRef context_;
   const size_t block_size_;
   std::mutex mutex_;

@@ -27,11 +27,11 @@ Device::Device(const DeviceInfo& info) : info(info), context(info.handle), progr
 
 Context::Context(const DeviceInfo& info)
     : device(Device::open(info)),
-      upload(device->context, info.handle),
-      compute(device->context, info.handle, CL_QUEUE_PROFILING_ENABLE),
-      download(device->context, info.handle),
       cpu_schedule(read_switch("GST_CL_SCHEDULE", "cpu", "gpu", info.is_cpu)),
       unified_memory(read_switch("GST_CL_MEMORY", "unified", "discrete", info.shares_host_memory)),
-      fuses(read_switch("GST_CL_FUSION", "1", "0", true)) {}
+      fuses(read_switch("GST_CL_FUSION", "1", "0", true)),
+      upload(device->context, info.handle),
+      download(device->context, info.handle),
+      tracks(device->context, info.handle, cpu_schedule ? 1 : Tracks::kMost) {}
 
 }  // namespace gstcl

@@ -4,6 +4,7 @@
 
 #include "gst/cl/devices.h"
 #include "gst/cl/programs.h"
+#include "gst/cl/tracks.h"
 
 namespace gstcl {
 
@@ -17,17 +18,18 @@ struct Device {
   Programs programs;
 };
 
-// What the elements of one pipeline share. Immutable, so thread-safe.
+// What the elements of one pipeline share. Thread-safe.
 struct Context {
   // Reads GST_CL_SCHEDULE, GST_CL_MEMORY and GST_CL_FUSION.
   explicit Context(const DeviceInfo& info);
 
   const std::shared_ptr<Device> device;
-  // In-order queues, joined by events, so that a transfer in each direction can overlap a kernel.
-  const cl::CommandQueue upload, compute, download;
   const bool cpu_schedule;
   const bool unified_memory;
   const bool fuses;
+  // In-order queues, joined by events, so that a transfer in each direction can overlap the kernels.
+  const cl::CommandQueue upload, download;
+  const Tracks tracks;
 };
 
 using ContextRef = std::shared_ptr<const Context>;

@@ -70,7 +70,7 @@ void free_memory(GstAllocator*, GstMemory* memory) {
 
 gpointer map_memory(GstMemory* memory, GstMapInfo* info, gsize) {
   // Other plugins ask for their own kind of device pointer with the high flags.
-  if (info->flags >= GST_MAP_FLAG_LAST << 1) return nullptr;
+  if (static_cast<guint>(info->flags) >= 2U * GST_MAP_FLAG_LAST) return nullptr;
   return logging_faults([&] { return ours(memory)->contents->map(info->flags & GST_MAP_WRITE); });
 }
 
@@ -147,7 +147,10 @@ BlockRef Contents::block() {
 
 void Contents::deliver() {
   const BlockRef ready = block();
-  if (ready && pool_->is_read_on_host) ready->start_download();
+  const std::optional<int> track = ready ? ready->track() : std::nullopt;
+  if (!track) return;
+  if (pool_->is_read_on_host) ready->start_download();
+  context()->tracks[*track].flush();
 }
 
 uint8_t* Contents::map(bool for_writing) {
@@ -184,14 +187,14 @@ void Contents::clear() { defer(nullptr); }
 
 void Contents::materialise_locked() {
   if (block_) return;
-  BlockRef block = pool_->acquire(pending_ ? BlockPool::Writer::device : BlockPool::Writer::host);
+  BlockRef block = pending_ ? pool_->acquire_for_track(pending_->track()) : pool_->acquire_for_host();
   if (pending_) pending_->evaluate(block);
   pending_.reset();
   block_ = std::move(block);
 }
 
 BlockRef Contents::host_copy_of(const uint8_t* bytes) {
-  BlockRef copy = pool_->acquire(BlockPool::Writer::host);
+  BlockRef copy = pool_->acquire_for_host();
   std::memcpy(copy->begin_host_write(), bytes, copy->size());
   copy->end_host_write();
   return copy;

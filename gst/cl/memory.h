@@ -13,6 +13,7 @@ constexpr const char* kMemoryFeature = "memory:CLMemory";
 class Pending {
  public:
   virtual ~Pending() = default;
+  [[nodiscard]] virtual int track() const = 0;
   virtual void evaluate(const BlockRef& target) const = 0;
 };
 
@@ -31,7 +32,7 @@ class Contents {
   std::shared_ptr<const Pending> pending();
   // Evaluates pending work. Null while the memory is mapped for writing, as a decoder keeps its reference frames.
   BlockRef block();
-  // Evaluates pending work, and starts the download if the host read the frame before.
+  // Sends pending work to the device, and starts the download if the host read the frame before.
   void deliver();
 
   uint8_t* map(bool for_writing);

@@ -9,6 +9,7 @@ cl_dep = declare_dependency(
     'pool.cpp',
     'programs.cpp',
     'sharing.cpp',
+    'tracks.cpp',
     dependencies: [base_dep, opencl_dep],
     gnu_symbol_visibility: 'hidden',
   ),

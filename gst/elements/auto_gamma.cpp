@@ -125,8 +125,8 @@ class AutoGamma : public OperationWith<Settings> {
       return stage;
     }
     stage.survey = std::make_shared<const Stage>(histogram_stage(stream, now));
-    if (!totals_) {
-      totals_ = Block::holding(stream.context, std::vector<uint32_t>(kTotalsWords));
+    if (!curves_) {
+      for (BlockRef& totals : totals_) totals = Block::holding(stream.context, std::vector<uint32_t>(kTotalsWords));
       curves_ = std::make_shared<BlockPool>(stream.context, sizeof(ToneCurves));
     }
     return stage;
@@ -137,8 +137,10 @@ class AutoGamma : public OperationWith<Settings> {
       Stage histogram = *stage.survey;
       histogram.meter = stage.meter;
       if (!std::exchange(has_past_, true)) histogram.values.s[kSmoothingValue] = 0;
-      stage.table = curves_->acquire(BlockPool::Writer::device);
-      runner.survey(input.with(std::move(histogram)), stage.table, totals_);
+      // Frames on different tracks depend on each other only through the past.
+      if (histogram.values.s[kSmoothingValue] == 0) latest_totals_ = input.track;
+      stage.table = curves_->acquire_for_track(input.track);
+      runner.survey(input.with(std::move(histogram)), stage.table, totals_[latest_totals_]);
     }
     if (!posted_format_) return;
     stage.table->start_download();
@@ -157,11 +159,12 @@ class AutoGamma : public OperationWith<Settings> {
 
   void stop() override {
     drain();
-    totals_.reset();
+    totals_ = {};
     curves_.reset();
   }
 
-  BlockRef totals_;
+  std::array<BlockRef, Tracks::kMost> totals_;
+  int latest_totals_ = 0;
   std::shared_ptr<BlockPool> curves_;
   bool has_past_ = false;
   std::optional<PixelFormat> posted_format_;  // while messages are wanted

@@ -19,7 +19,7 @@ std::vector<Property> properties() {
   return {
       choice("method", "How the missing colours are found", &Settings::method,
              enum_type("GstCLBayerMethod", {{"bilinear", "Bilinear, 3x3"}, {"malvar", "Malvar-He-Cutler, 5x5"}})),
-      number("stride", "Bytes per input row (0: from the buffer)", &Settings::stride, 0, G_MAXINT, kAnyTime),
+      number("stride", "Bytes per input row (0: from the buffer)", &Settings::stride, 0, G_MAXINT),
   };
 }
 

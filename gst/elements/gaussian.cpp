@@ -51,29 +51,24 @@ std::vector<double> exact_weights(double sigma, int ksize) {
   return weights;
 }
 
-// Rounds the running sums and not each weight, so that they add up to exactly 1 and an edge gathers no error.
-std::vector<int> quantised(const std::vector<double>& exact, int bits) {
-  std::vector<int> weights(exact.size());
-  double tail = 0;
-  int given = 0;
-  for (size_t i = exact.size() - 1; i > 0; --i) {
-    weights[i] = fixed_point(tail += exact[i], bits) - given;
-    given += weights[i];
+// As the bits of floats, without a tail too small to matter.
+std::vector<cl_int> kernel_weights(double sigma, int ksize) {
+  std::vector<cl_int> bits;
+  for (const double weight : exact_weights(sigma, ksize)) {
+    if (weight > 1e-7) bits.push_back(float_bits(weight));
   }
-  weights[0] = (1 << bits) - 2 * given;
-  while (weights.back() == 0) weights.pop_back();
-  return weights;
+  return bits;
 }
 
 // As the macros of the two kernel files read them.
-enum Value { kBorder, kSharpen, kRadius, kFineBits, kWeightsAcross, kWeightsDown = kWeightsAcross + 5 };
+enum Value { kBorder, kSharpen, kRadius, kWeightsAcross = 4, kWeightsDown = kWeightsAcross + 5 };
 
 void run_one_pass(Pass& pass) {
   const Layout& frame = pass.out.layout;
   const int radius = pass.values().s[kRadius];
   // As STRIP_WIDTH in kernels/blur.cl.
-  const int strip_width = pass.is_cpu_schedule() ? 496 : (pass.group_size() - 2 * radius) / 4 * 4;
-  pass.launch("blur", pass.strips(frame.width, frame.height + radius, strip_width, 16), pass.work.input, pass.out);
+  const int strip_width = pass.is_cpu_schedule() ? 1008 : (pass.group_size() - 2 * radius) / 4 * 4;
+  pass.launch("blur", pass.strips(frame.width, frame.height + radius, strip_width, 10), pass.work.input, pass.out);
 }
 
 void run_two_passes(Pass& pass, int channels, int pixel_bytes) {
@@ -99,17 +94,14 @@ class Gaussian : public OperationWith<Settings> {
 
   std::optional<Stage> plan(const Stream& stream) override {
     const Settings now = checked_settings();
-    const std::vector<double> exact_across = exact_weights(now.sigma, now.ksize);
-    const std::vector<double> exact_down = exact_weights(now.sigma_y > 0 ? now.sigma_y : now.sigma, now.ksize);
-    // 12 binary places each way fit a word with no rounding between the passes, but are too few for many weights.
-    const int fine_bits = std::max(exact_across.size(), exact_down.size()) > kMaxOnePassRadius + 1 ? 4 : 0;
-    std::vector<int> across = quantised(exact_across, 12 + fine_bits), down = quantised(exact_down, 12 + fine_bits);
-    int radius = static_cast<int>(std::max(across.size(), down.size())) - 1;
-    if (radius == 0) return std::nullopt;
+    if (now.ksize == 1 || (now.ksize == 0 && now.sigma == 0 && now.sigma_y == 0)) return std::nullopt;
+    std::vector<cl_int> across = kernel_weights(now.sigma, now.ksize);
+    std::vector<cl_int> down = kernel_weights(now.sigma_y > 0 ? now.sigma_y : now.sigma, now.ksize);
+    int radius = static_cast<int>(std::max({across.size(), down.size(), size_t{2}})) - 1;
 
     // The program stays as the stream began. It takes smaller radii in one pass too, and larger ones in two.
-    if (!program_radius_) program_radius_ = fine_bits ? 0 : radius;
-    const bool is_one_pass = !fine_bits && radius <= *program_radius_;
+    if (!program_radius_) program_radius_ = radius <= kMaxOnePassRadius ? radius : 0;
+    const bool is_one_pass = radius <= *program_radius_;
     if (is_one_pass) radius = *program_radius_;
     across.resize(radius + Pass::kRows);
     down.resize(radius + Pass::kRows);
@@ -122,7 +114,7 @@ class Gaussian : public OperationWith<Settings> {
                                                  : std::vector<std::string>{"blur_down", "blur_across"},
                                 128,
                                 1}),
-                .values = {{static_cast<int>(now.border), fixed_point(now.sharpen, 11), radius, fine_bits}}};
+                .values = {{static_cast<int>(now.border), float_bits(now.sharpen), radius}}};
     stage.values.s[15] = static_cast<cl_int>(format.pixel(0xff000000));
     if (is_one_pass) {
       std::copy_n(across.begin(), radius + 1, stage.values.s + kWeightsAcross);

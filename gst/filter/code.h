@@ -19,7 +19,7 @@ struct Code {
   // Pixels side by side in a work item of the GPU schedule: 4, or 1 if any stage asks for that.
   int gpu_lanes = 4;
 
-  auto operator<=>(const Code&) const = default;
+  auto operator<=>(const Code&) const = default;  // NOLINT(modernize-use-nullptr): a false finding
 };
 
 // Equal code gets the same address, for good, so that finding a frame's program compares no text. Thread-safe.

@@ -45,7 +45,8 @@ void Filter::close() {
 }
 
 void Filter::start() {
-  frames_ = meter_->nanoseconds = meter_->timed_frames = 0;
+  frames_ = 0;
+  meter_->reset();
   short_buffers_in_a_row_ = 0;
   operation->start();
 }
@@ -184,7 +185,9 @@ Work Filter::work_that_makes(GstBuffer* input, const Layout& layout) {
       pending->work.can_take(*now.stage)) {
     return pending->work;
   }
-  return {now.staging.to_device(now.stream, input, layout), format};
+  Image image = now.staging.to_device(now.stream, input, layout);
+  const int track = image.block->track().value_or(static_cast<int>(frames_ % Tracks::kMost));
+  return {std::move(image), format, track % context_->tracks.count()};
 }
 
 void Filter::flush() {
@@ -209,12 +212,11 @@ void Filter::settings_changed(const PropertyNames& names) {
 Owned<GstStructure> Filter::stats() {
   const std::lock_guard lock(stats_mutex_);
   if (runner_) runner_->update_meters();
-  const guint64 timed = meter_->timed_frames, frames = frames_;
+  const guint64 frames = frames_;
   return Owned<GstStructure>(gst_structure_new("application/x-gst-cl-stats",                   //
                                                "device", G_TYPE_STRING, device_name_.c_str(),  //
                                                "frames", G_TYPE_UINT64, frames,                //
-                                               "device-time", G_TYPE_UINT64, timed ? meter_->nanoseconds / timed : 0,
-                                               nullptr));
+                                               "device-time", G_TYPE_UINT64, meter_->nanoseconds_per_frame(), nullptr));
 }
 
 }  // namespace gstcl

@@ -1,53 +1,97 @@
 #include "gst/filter/ledger.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace gstcl {
+namespace {
 
-void Ledger::add(Entry entry) {
-  const std::lock_guard lock(mutex_);
-  frames_ += entry.ends_frame;
-  entries_.push_back(std::move(entry));
+// Enough to keep the device busy while the host prepares the next frame, with or without a survey.
+constexpr size_t kSamplesInFlight = 4;
+constexpr uint64_t kNanosecondsPerSample = 4'000'000;
+constexpr uint64_t kLongestInterval = 128;
+
+uint64_t duration_of(const cl::Event& launch) {
+  const auto read = [&](cl_profiling_info name, cl_ulong& time) {
+    return clGetEventProfilingInfo(launch(), name, sizeof time, &time, nullptr) == CL_SUCCESS;
+  };
+  cl_ulong start = 0, end = 0;
+  return read(CL_PROFILING_COMMAND_START, start) && read(CL_PROFILING_COMMAND_END, end) && end > start ? end - start
+                                                                                                       : 0;
 }
 
-void Ledger::wait_for_all_but(int frames) {
+bool is_complete(const cl::Event& launch) {
+  cl_int status = CL_QUEUED;
+  clGetEventInfo(launch(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+  return status == CL_COMPLETE;
+}
+
+}  // namespace
+
+void Meter::add(Purpose purpose, uint64_t nanoseconds, int weight) {
+  const std::lock_guard lock(mutex_);
+  Mean& mean = means_[static_cast<size_t>(purpose)];
+  mean.sum += nanoseconds * weight;
+  mean.weight += weight;
+}
+
+uint64_t Meter::nanoseconds_per_frame() {
+  const std::lock_guard lock(mutex_);
+  uint64_t total = 0;
+  for (const Mean& mean : means_) total += mean.weight ? mean.sum / mean.weight : 0;
+  return total;
+}
+
+void Meter::reset() {
+  const std::lock_guard lock(mutex_);
+  means_ = {};
+}
+
+int Ledger::begin_pass(Purpose purpose, size_t pixels) {
+  int weight = 0;
+  {
+    const std::lock_guard lock(mutex_);
+    if (std::exchange(pixels_, pixels) != pixels) interval_ = 1;
+    int& passes = unsampled_passes_[static_cast<size_t>(purpose)];
+    if (++passes < interval_) return 0;
+    weight = std::exchange(passes, 0);
+  }
+  wait_for_all_but(kSamplesInFlight - 1);
+  return weight;
+}
+
+void Ledger::add(Sample sample) {
+  const std::lock_guard lock(mutex_);
+  in_flight_.push_back(std::move(sample));
+}
+
+void Ledger::wait_for_all_but(size_t samples) {
   std::unique_lock lock(mutex_);
-  while (frames_ > frames || (frames == 0 && !entries_.empty())) {
-    const cl::Event oldest = entries_.front().event;
+  while (in_flight_.size() > samples) {
+    const std::vector<cl::Event> oldest = in_flight_.front().launches;
     lock.unlock();
-    const cl_int status = clWaitForEvents(1, &oldest());
+    const cl_int status = clWaitForEvents(oldest.size(), &oldest.front()());
     lock.lock();
-    if (!entries_.empty() && entries_.front().event() == oldest()) book_oldest_locked();
+    if (!in_flight_.empty() && in_flight_.front().launches.front()() == oldest.front()()) book_oldest_locked();
     check(status, "clWaitForEvents");
   }
 }
 
 void Ledger::poll() {
   const std::lock_guard lock(mutex_);
-  cl_int status = CL_QUEUED;
-  while (!entries_.empty() &&
-         clGetEventInfo(entries_.front().event(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr) ==
-             CL_SUCCESS &&
-         status == CL_COMPLETE) {
-    book_oldest_locked();
-  }
+  while (!in_flight_.empty() && is_complete(in_flight_.front().launches.back())) book_oldest_locked();
 }
 
 void Ledger::book_oldest_locked() {
-  const Entry entry = std::move(entries_.front());
-  entries_.pop_front();
-  frames_ -= entry.ends_frame;
-
-  const auto read = [&](cl_profiling_info name, cl_ulong& time) {
-    return clGetEventProfilingInfo(entry.event(), name, sizeof time, &time, nullptr) == CL_SUCCESS;
-  };
-  cl_ulong start = 0, end = 0;
-  if (!read(CL_PROFILING_COMMAND_START, start) || !read(CL_PROFILING_COMMAND_END, end)) return;
-  const auto sharers = entry.meters.size() - std::count(entry.meters.begin(), entry.meters.end(), nullptr);
-  for (const std::shared_ptr<Meter>& meter : entry.meters) {
-    if (!meter) continue;
-    meter->nanoseconds += (end - start) / sharers;
-    meter->timed_frames += entry.ends_frame;
+  const Sample sample = std::move(in_flight_.front());
+  in_flight_.pop_front();
+  uint64_t nanoseconds = 0;
+  for (const cl::Event& launch : sample.launches) nanoseconds += duration_of(launch);
+  if (nanoseconds == 0) return;
+  interval_ = static_cast<int>(std::clamp<uint64_t>(kNanosecondsPerSample / nanoseconds, 1, kLongestInterval));
+  const auto sharers = sample.meters.size() - std::count(sample.meters.begin(), sample.meters.end(), nullptr);
+  for (const std::shared_ptr<Meter>& meter : sample.meters) {
+    if (meter) meter->add(sample.purpose, nanoseconds / sharers, sample.weight);
   }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -10,35 +9,54 @@
 
 namespace gstcl {
 
+// A pass either surveys a frame or makes one.
+enum class Purpose { survey, frame };
+
 // One element's share of the device's time. Thread-safe.
-struct Meter {
-  std::atomic<uint64_t> nanoseconds = 0;
-  std::atomic<uint64_t> timed_frames = 0;
+class Meter {
+ public:
+  void add(Purpose purpose, uint64_t nanoseconds, int weight);
+  uint64_t nanoseconds_per_frame();
+  void reset();
+
+ private:
+  struct Mean {
+    uint64_t sum = 0, weight = 0;
+  };
+
+  std::mutex mutex_;
+  std::array<Mean, 2> means_;  // mutex_; by Purpose
 };
 
-// The launches that an element has in flight. It bounds their number, times them and notices their errors.
+// Follows a sample of an element's passes, to time them, to notice their errors and to bound the work in flight.
+// The sample is every pass where they are slow, and about one in 4 ms of work where an event's cost would show.
 // Thread-safe.
 class Ledger {
  public:
-  struct Entry {
-    cl::Event event;
+  struct Sample {
+    Purpose purpose;
+    int weight;  // the passes that it stands for
     // Those of the fused stages, which share the time evenly.
-    std::array<std::shared_ptr<Meter>, 3> meters;
-    bool ends_frame;
+    std::array<std::shared_ptr<Meter>, 3> meters = {};
+    std::vector<cl::Event> launches = {};
   };
 
-  void add(Entry entry);
-  // Waits until at most `frames` are in flight.
-  void wait_for_all_but(int frames);
+  // Returns 0 if the pass is not to be followed. Else it waits until few samples are in flight, and returns the weight.
+  int begin_pass(Purpose purpose, size_t pixels);
+  void add(Sample sample);
+
+  void wait_for_all_but(size_t samples);
   // Books what has finished, without waiting.
   void poll();
 
  private:
   void book_oldest_locked();
 
-  std::mutex mutex_;
-  std::deque<Entry> entries_;  // mutex_
-  int frames_ = 0;             // mutex_
+  std::mutex mutex_;  // guards all below
+  std::deque<Sample> in_flight_;
+  std::array<int, 2> unsampled_passes_ = {};  // by Purpose
+  int interval_ = 1;
+  size_t pixels_ = 0;
 };
 
 }  // namespace gstcl

@@ -7,8 +7,6 @@
 namespace gstcl {
 namespace {
 
-// Enough to keep the device busy while the host prepares the next frame.
-constexpr int kFramesInFlight = 3;
 constexpr int kCpuLanes = 16;
 // Several, so that a core that is called away holds up little.
 constexpr int kCpuGroupsPerUnit = 8;
@@ -23,6 +21,7 @@ struct Arguments {
 
   void set_on(cl::Kernel& kernel) const {
     cl_uint index = 0;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a cl_mem is passed as the handle
     const auto set = [&](const auto&... each) { (kernel.setArg(index++, sizeof each, &each), ...); };
     set(in, out, scratch, layouts, band, tables[0], values[0], tables[1], values[1], tables[2], values[2]);
   }
@@ -43,24 +42,35 @@ void Runner::prepare(const Work& work) {
   find_locked(work);
 }
 
-void Runner::run(const Work& work, const Image& out) {
-  ledger_.wait_for_all_but(kFramesInFlight - 1);
+void Runner::run(const Work& work, const Image& out) { run_pass(Purpose::frame, work, out, nullptr); }
+
+void Runner::survey(const Work& work, const BlockRef& result, const BlockRef& state) {
+  run_pass(Purpose::survey, work, {result, {}}, state);
+}
+
+void Runner::run_pass(Purpose purpose, const Work& work, const Image& out, const BlockRef& state) {
+  const Layout& in = work.input.layout;
+  Ledger::Sample sample{purpose, ledger_.begin_pass(purpose, static_cast<size_t>(in.width) * in.height)};
   const std::lock_guard lock(mutex_);
-  const BlockRef no_state;
-  Pass pass(*this, work, out, no_state);
+  Pass pass(*this, work, out, state, sample);
+  if (sample.weight) context_->tracks.begin_solo(work.track);
   if (const std::optional<Stage>& sink = work[Slot::sink]) {
     sink->run(pass);
   } else {
     pass.store(out);
   }
-  context_->compute.flush();
+  has_unsampled_launches_ = sample.weight == 0;
+  if (sample.weight == 0) return;
+  context_->tracks.end_solo(work.track, sample.launches.back());
+  for (size_t slot = 0; slot < work.stages.size(); ++slot) {
+    if (const std::optional<Stage>& stage = work.stages[slot]) sample.meters[slot] = stage->meter;
+  }
+  ledger_.add(std::move(sample));
 }
 
-void Runner::survey(const Work& work, const BlockRef& result, const BlockRef& state) {
-  const std::lock_guard lock(mutex_);
-  const Image out{result, {}};
-  Pass pass(*this, work, out, state);
-  work[Slot::sink]->run(pass);
+void Runner::wait_for_launches() {
+  ledger_.wait_for_all_but(0);
+  if (has_unsampled_launches_.exchange(false)) context_->tracks.drain();
 }
 
 void Runner::wait_for_programs() {
@@ -94,11 +104,12 @@ Runner::Built& Runner::find_locked(const Work& work) {
   return programs_.emplace_back(Built{key, context_->device->programs.request(program), lanes, {}});
 }
 
-Pass::Pass(Runner& runner, const Work& work, const Image& out, const BlockRef& state)
+Pass::Pass(Runner& runner, const Work& work, const Image& out, const BlockRef& state, Ledger::Sample& sample)
     : work(work),
       out(out),
       state(state),
       runner_(runner),
+      sample_(sample),
       built_(runner.find_locked(work)),
       program_(*built_.build.program.get()) {}
 
@@ -121,11 +132,11 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
     found = built_.kernels.emplace(name, program_.create_kernel(std::string(name))).first;
   }
   cl::Kernel& kernel = found->second;
-  const cl::CommandQueue& queue = runner_.context_->compute;
+  const cl::CommandQueue& queue = runner_.context_->tracks[work.track];
 
-  WaitList waits(queue);
+  WaitList waits{queue};
+  runner_.context_->tracks.add_waits(work.track, waits.events);
   Arguments arguments{};
-  Ledger::Entry entry{{}, {}, !state && to.block == out.block};
   arguments.in = from.block->before_read(waits);
   arguments.out = to.block ? to.block->before_write(waits) : nullptr;
   arguments.scratch = scratch ? scratch->before_write(waits) : nullptr;
@@ -136,28 +147,27 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
     if (!stage) continue;
     arguments.tables[slot] = stage->table ? stage->table->before_read(waits) : nullptr;
     arguments.values[slot] = stage->values;
-    entry.meters[slot] = stage->meter;
   }
   arguments.set_on(kernel);
 
+  Fence done{{runner_.context_, &queue}, {}};
   const auto group = static_cast<size_t>(group_size());
   queue.enqueueNDRangeKernel(kernel, cl::NullRange, {grid.across * group, static_cast<size_t>(grid.down)}, {group, 1},
-                             waits.events(), &entry.event);
+                             &waits.events, sample_.weight || waits.wants_event ? &done.event : nullptr);
+  if (sample_.weight) sample_.launches.push_back(done.event);
 
-  const Fence done{entry.event, queue()};
   from.block->after_read(done);
   if (to.block) to.block->after_write(done);
   if (scratch) scratch->after_write(done);
   for (const std::optional<Stage>& stage : work.stages) {
     if (stage && stage->table) stage->table->after_read(done);
   }
-  runner_.ledger_.add(std::move(entry));
 }
 
 void Pass::store(const Image& to) { launch("store", blocks(to.layout.width, to.layout.height, 32), work.input, to); }
 
 BlockRef Pass::scratch(size_t index, size_t size) {
-  BlockRef& block = runner_.scratch_.at(index);
+  BlockRef& block = runner_.scratch_[work.track].at(index);
   if (!block || block->size() < size) block = std::make_shared<Block>(runner_.context_, size);
   return block;
 }

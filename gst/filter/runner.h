@@ -26,7 +26,7 @@ class Runner {
   // The same for a stage's survey, which keeps `state` from frame to frame.
   void survey(const Work& work, const BlockRef& result, const BlockRef& state);
 
-  void wait_for_launches() { ledger_.wait_for_all_but(0); }
+  void wait_for_launches();
   void wait_for_programs();
   void update_meters() { ledger_.poll(); }
 
@@ -41,12 +41,14 @@ class Runner {
   };
 
   Built& find_locked(const Work& work);
+  void run_pass(Purpose purpose, const Work& work, const Image& out, const BlockRef& state);
 
   const ContextRef context_;
   Ledger ledger_;
   std::mutex mutex_;
-  std::list<Built> programs_;        // mutex_
-  std::array<BlockRef, 2> scratch_;  // mutex_
+  std::list<Built> programs_;                                   // mutex_
+  std::array<std::array<BlockRef, 2>, Tracks::kMost> scratch_;  // mutex_
+  std::atomic<bool> has_unsampled_launches_ = false;
 };
 
 // One run of a program, as a sink's `run` function sees it.
@@ -60,8 +62,7 @@ class Pass {
   // For a kernel that goes through EACH_BLOCK.
   [[nodiscard]] Grid blocks(int columns, int rows, int groups_per_unit) const;
 
-  // The launch that writes `out` ends the frame.
-  void launch(std::string_view kernel, const Grid& grid, const Image& from, const Image& to,
+  void launch(std::string_view name, const Grid& grid, const Image& from, const Image& to,
               const BlockRef& scratch = nullptr);
   // Launches kernels/store.cl, which writes what the source and the point operation make.
   void store(const Image& to);
@@ -78,9 +79,10 @@ class Pass {
 
  private:
   friend class Runner;
-  Pass(Runner& runner, const Work& work, const Image& out, const BlockRef& state);
+  Pass(Runner& runner, const Work& work, const Image& out, const BlockRef& state, Ledger::Sample& sample);
 
   Runner& runner_;
+  Ledger::Sample& sample_;
   Runner::Built& built_;
   const Program& program_;
 };
@@ -90,6 +92,7 @@ struct PendingWork final : Pending {
   PendingWork(std::shared_ptr<Runner> runner, Work work, const Layout& layout)
       : runner(std::move(runner)), work(std::move(work)), layout(layout) {}
 
+  [[nodiscard]] int track() const override { return work.track; }
   void evaluate(const BlockRef& target) const override { runner->run(work, {target, layout}); }
 
   const std::shared_ptr<Runner> runner;

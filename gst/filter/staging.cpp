@@ -14,10 +14,10 @@ constexpr size_t kRowAlignment = 16;
 constexpr int kMaxCopyThreads = 6;
 constexpr size_t kMinBytesPerThread = size_t{1} << 20;
 
-// Kernels read whole samples and four-byte pixels, and count bytes in 32 bits.
+// Kernels read whole, aligned words, and count bytes in 32 bits.
 bool kernels_can_read(const Stream& stream, const Layout& layout, size_t block_size) {
-  const size_t unit = input_row_bytes(stream) / layout.width;
-  return block_size <= G_MAXUINT && (unit == 3 || (layout.offset | layout.stride) % unit == 0);
+  const size_t end = layout.offset + layout.stride * (layout.height - 1) + round_up<size_t>(input_row_bytes(stream), 4);
+  return (layout.offset | layout.stride) % 4 == 0 && end <= block_size && block_size <= G_MAXUINT;
 }
 
 // A CPU device needs its cores for the kernels.
@@ -55,7 +55,7 @@ Image Staging::copy(const Stream& stream, GstBuffer* buffer, const Layout& layou
   const size_t row_bytes = input_row_bytes(stream), stride = round_up(row_bytes, kRowAlignment);
   const size_t size = stride * layout.height;
   if (!pool_ || pool_->block_size() != size) pool_ = std::make_shared<BlockPool>(stream.context, size);
-  const BlockRef block = pool_->acquire(BlockPool::Writer::host);
+  const BlockRef block = pool_->acquire_for_host();
   uint8_t* const target = block->begin_host_write();
 
   GstMapInfo map;

@@ -11,7 +11,7 @@
 
 namespace gstcl {
 
-struct Meter;
+class Meter;
 class Pass;
 
 struct Layout {
@@ -57,6 +57,7 @@ struct Work {
 
   Image input;
   const Code* format = nullptr;
+  int track = 0;
   std::array<std::optional<Stage>, 3> stages = {};
 };
 

@@ -1,0 +1,40 @@
+#include "gst/cl/tracks.h"
+
+namespace gstcl {
+
+Tracks::Tracks(const cl::Context& context, const cl::Device& device, int count) {
+  queues_.reserve(count);
+  for (int track = 0; track < count; ++track) queues_.emplace_back(context, device, CL_QUEUE_PROFILING_ENABLE);
+}
+
+void Tracks::begin_solo(int track) const {
+  if (count() == 1) return;
+  cl::Event other_is_idle;
+  queues_[1 - track].enqueueMarker(&other_is_idle);
+  hold(track, other_is_idle);
+}
+
+void Tracks::end_solo(int track, const cl::Event& last_launch) const {
+  if (count() > 1) hold(1 - track, last_launch);
+}
+
+void Tracks::hold(int track, const cl::Event& until) const {
+  queues_[1 - track].flush();
+  const std::lock_guard lock(mutex_);
+  held_until_[track] = until;
+}
+
+void Tracks::add_waits(int track, std::vector<cl::Event>& waits) const {
+  const std::lock_guard lock(mutex_);
+  if (held_until_[track]()) waits.push_back(std::move(held_until_[track]));
+}
+
+void Tracks::drain() const {
+  for (const cl::CommandQueue& queue : queues_) {
+    cl::Event done;
+    queue.enqueueMarker(&done);
+    done.wait();
+  }
+}
+
+}  // namespace gstcl

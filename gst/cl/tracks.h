@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <mutex>
+
+#include "gst/cl/opencl.h"
+
+namespace gstcl {
+
+// The queues for kernels. On a GPU frames take turns on two, so that one frame's kernels fill the gaps that the start,
+// the tail and the memory waits of another's leave. A frame stays on its track and so needs no events. Thread-safe.
+class Tracks {
+ public:
+  static constexpr int kMost = 2;
+
+  Tracks(const cl::Context& context, const cl::Device& device, int count);
+
+  [[nodiscard]] int count() const { return static_cast<int>(queues_.size()); }
+  [[nodiscard]] const cl::CommandQueue& operator[](int track) const { return queues_[track]; }
+
+  // Around launches that are timed, and so must have the device to themselves.
+  void begin_solo(int track) const;
+  void end_solo(int track, const cl::Event& last_launch) const;
+  // Adds what the next launch on the track must wait for.
+  void add_waits(int track, std::vector<cl::Event>& waits) const;
+
+  // Waits for all that has been launched.
+  void drain() const;
+
+ private:
+  void hold(int track, const cl::Event& until) const;
+
+  std::vector<cl::CommandQueue> queues_;
+  mutable std::mutex mutex_;
+  mutable std::array<cl::Event, kMost> held_until_;  // mutex_
+};
+
+}  // namespace gstcl
