@@ -9,12 +9,14 @@
 namespace gstcl::lens {
 namespace {
 
-constexpr uintmax_t kLargestFile = uintmax_t{2} << 20;  // with the corners of 100 views, one has about 200 KiB
+constexpr uintmax_t kLargestFile = uintmax_t{2} << 20;   // with the corners of 100 views, one has about 200 KiB
+constexpr size_t kLargestPlainYaml = size_t{256} << 10;  // yaml-cpp can take 250 bytes for each of the file's
 
 YAML::Node read_document(const std::string& path) {
   const std::string text = read_file(path, kLargestFile);
   if (is_file_storage(text)) return storage_as_document(text);
   if (is_ros_ini(text)) return ini_as_document(text);
+  limit_size(text.size(), kLargestPlainYaml);
   const YAML::Node document = parse_yaml(text);
   if (document.IsNull()) fail("it is empty");
   return document;
@@ -41,6 +43,11 @@ const Lens& lens_of(const Camera& camera) {
 // Cameras pair up in order, and an odd one at the end takes the one before it.
 size_t partner_of(size_t index, size_t count) { return (index ^ 1U) < count ? index ^ 1U : index - 1; }
 
+void require_sound_poses(const Camera& one, const Camera& other) {
+  for (const Camera* camera : {&one, &other})
+    if (!camera->pose_fault.empty()) fail(camera->pose_fault);
+}
+
 void add_extrinsics(const CalibrationChoice& choice, size_t index, std::vector<Camera>& cameras) {
   const YAML::Node document = read_document(choice.extrinsics);
   if (cameras.size() == 1) {
@@ -52,6 +59,7 @@ void add_extrinsics(const CalibrationChoice& choice, size_t index, std::vector<C
   if (!find(document, {"R", "T", "R1", "P1"})) fail("it has neither R and T nor R1, R2, P1 and P2");
   const size_t first = std::min(index, partner_of(index, cameras.size()));
   add_stereo_extrinsics(document, cameras[first], cameras[first + 1]);
+  require_sound_poses(cameras[first], cameras[first + 1]);
 }
 
 Rig stereo_rig(const std::vector<Camera>& cameras, size_t index) {
@@ -65,6 +73,7 @@ Rig stereo_rig(const std::vector<Camera>& cameras, size_t index) {
   const Camera& partner = cameras[partner_of(index, cameras.size())];
   rig.partner = lens_of(partner);
   if (camera.has_projection && partner.has_projection && (camera.is_rectified || partner.is_rectified)) return rig;
+  require_sound_poses(camera, partner);
   if (!camera.pose || !partner.pose)
     fail("rectify needs the pose between the cameras: T_cn_cnm1, or R and T in the file that extrinsics names");
   const cv::Affine3d to_partner = *partner.pose * camera.pose->inv();

@@ -16,6 +16,7 @@ struct Camera {
   bool has_projection = false;
   bool is_rectified = false;         // its own matrices show that they were made for a pair
   std::optional<cv::Affine3d> pose;  // takes a point from a frame that the cameras share into this camera's
+  std::string pose_fault;            // kept for rectify, since nothing else reads the pose
 };
 
 }  // namespace gstcl::lens

@@ -95,7 +95,7 @@ std::optional<DenseMap> read_dense_map(const std::string& x_path, const std::str
   }
   if (arrays.size() == 1 && arrays[0].channels() == 1) {
     if (y_path.empty()) return std::nullopt;
-    fail(origin, ": it is both map-x and map-y, but holds one coordinate");
+    arrays.push_back(arrays[0]);  // the one file is both
   }
   arrays.resize(2);
   return blaming(origin, [&] { return combine(arrays[0], arrays[1]); });

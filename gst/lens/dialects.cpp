@@ -82,14 +82,30 @@ cv::Affine3d read_pose(const Entry& rotation, const Entry& translation) {
   return checked_pose({cv::Matx33d(rotation.numbers(9).data()), shift}, rotation.key);
 }
 
+template <class Read>
+void read_pose_into(Camera& camera, const Read& read) {
+  try {
+    camera.pose = read();
+  } catch (const std::runtime_error& fault) {
+    camera.pose_fault = fault.what();
+  }
+}
+
+// ROS writes every key, so in its files none gets a default that could hide a cut.
+bool is_written_by_ros(const YAML::Node& node) {
+  const YAML::Node camera_matrix = find(node, kCameraMatrix).value;
+  return find(node, {"header"}) ||
+         (find(node, {"camera_name"}) && !camera_matrix.IsSequence() && !find(camera_matrix, {"dt"}));
+}
+
 // OpenCV's samples and cameracalibrate, and ROS in all its forms.
 void read_matrix_camera(const YAML::Node& node, Model unnamed_model, Camera& camera) {
-  // ROS writes every key, so there none gets a default that could hide a cut.
-  const bool is_from_ros = find(node, {"camera_name", "header"}) && !find(find(node, kCameraMatrix).value, {"dt"});
+  const bool is_from_ros = is_written_by_ros(node);
   const Entry camera_matrix = require(node, kCameraMatrix), distortion = require(node, kDistortion);
   const std::optional<Model> model = named_model(node);
   // The calibrator's ost.txt names no model, and has four coefficients only for a fisheye.
-  if (is_from_ros && !model && unnamed_model != Model::fisheye && distortion.numbers().size() == 4)
+  const bool is_ini = is_from_ros && distortion.value.IsScalar();
+  if (is_ini && !model && unnamed_model != Model::fisheye && distortion.numbers().size() == 4)
     fail(distortion.key, " has 4 numbers and no model's name: set model=fisheye, or add a fifth 0 for plumb_bob");
   read_optics(camera_matrix, distortion, model.value_or(unnamed_model), camera.lens);
   read_any_size(node, is_from_ros, camera.lens);
@@ -132,9 +148,9 @@ Camera read_camera(const std::string& name, const YAML::Node& node, Model unname
     camera.unknown_model = fault.what();
   }
   if (const Entry from_body = find(node, {"T_cam_imu"})) {
-    camera.pose = read_pose(from_body);
+    read_pose_into(camera, [&] { return read_pose(from_body); });
   } else if (const Entry to_body = find(node, {"T_BS", "T_imu_cam"})) {
-    camera.pose = read_pose(to_body).inv();
+    read_pose_into(camera, [&] { return read_pose(to_body).inv(); });
   }
   return camera;
 }
@@ -157,8 +173,10 @@ std::vector<Camera> read_named_cameras(const YAML::Node& document, Model unnamed
     Camera camera = read_camera(name, node, unnamed_model);
     if (const Entry from_previous = find(node, {"T_cn_cnm1"}); from_previous && !cameras.empty()) {
       const cv::Affine3d previous = cameras.back().pose.value_or(cv::Affine3d::Identity());
+      if (cameras.size() == 1) cameras.back().pose_fault.clear();
       cameras.back().pose = previous;
-      camera.pose = read_pose(from_previous) * previous;
+      camera.pose_fault.clear();
+      read_pose_into(camera, [&] { return read_pose(from_previous) * previous; });
     }
     cameras.push_back(std::move(camera));
   }
@@ -176,7 +194,7 @@ std::vector<Camera> read_kitti(const YAML::Node& document) {
     read_size(entry("S_"), camera.lens);
     read_optics(entry("K_"), entry("D_"), Model::radtan, camera.lens);
     read_view(entry("R_rect_"), entry("P_rect_"), camera);
-    if (find(document, {"T_" + name})) camera.pose = read_pose(entry("R_"), entry("T_"));
+    read_pose_into(camera, [&] { return read_pose(entry("R_"), entry("T_")); });
   }
   return cameras;
 }
@@ -211,7 +229,8 @@ std::vector<Camera> cameras_in(const YAML::Node& document, Model unnamed_model) 
 void add_stereo_extrinsics(const YAML::Node& document, Camera& first, Camera& second) {
   if (find(document, {"R", "T"})) {
     first.pose = cv::Affine3d::Identity();
-    second.pose = read_pose(require(document, {"R"}), require(document, {"T"}));
+    second.pose_fault.clear();
+    read_pose_into(second, [&] { return read_pose(require(document, {"R"}), require(document, {"T"})); });
   }
   if (find(document, {"R1", "P1"})) {
     read_view(require(document, {"R1"}), require(document, {"P1"}), first);

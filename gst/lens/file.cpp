@@ -15,7 +15,7 @@ std::string read_file(const std::string& path, uintmax_t largest_size) {
   if (!is_regular_file(status)) fail("it is not a regular file");  // a pipe could block for ever
   const uintmax_t size = std::filesystem::file_size(path);
   if (size == 0) fail("it is empty");
-  if (size > largest_size) fail("it is too large: ", size, " bytes, and the limit is ", largest_size);
+  limit_size(size, largest_size);
   std::ifstream file(path, std::ios::binary);
   if (!file) fail(std::generic_category().message(errno));
   std::string bytes(size, '\0');

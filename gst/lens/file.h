@@ -8,7 +8,11 @@
 
 namespace gstcl::lens {
 
-// Errors give the cause only.
+// Errors of these two give the cause only.
+inline void limit_size(uintmax_t size, uintmax_t largest_size) {
+  if (size > largest_size) fail("it is too large: ", size, " bytes, and the limit is ", largest_size);
+}
+
 std::string read_file(const std::string& path, uintmax_t largest_size);
 
 inline std::string file_origin(const char* kind, const std::string& path) { return kind + (" \"" + path + '"'); }

@@ -34,6 +34,9 @@ std::optional<Model> named_model(const YAML::Node& camera) {
                         {"pinhole", std::nullopt}, {"", std::nullopt}};
   const Names flags = {{"0", radtan}, {"false", radtan}, {"1", fisheye}, {"true", fisheye}};
 
+  // OpenCV's omnidirectional calibration names no model, and its other keys would pass for radtan.
+  if (find(camera, {"xi"})) throw UnknownModel("xi belongs to the omnidirectional model, which is unknown");
+
   std::optional<Model> model;
   std::string naming;
   for (const auto& [key, names] :

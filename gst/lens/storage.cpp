@@ -23,6 +23,13 @@ void limit_openers(const std::string& text) {
   }
 }
 
+// A syntax error has "(line): cause" where the function's name belongs, and may have the file's text before that.
+std::string cause_of(const cv::Exception& fault) {
+  const size_t close = fault.func.rfind("): "), open = fault.func.rfind('(', close);
+  if (close == std::string::npos || open == std::string::npos) return excerpt(fault.err);
+  return "line " + excerpt(fault.func.substr(open + 1, close - open - 1) + fault.func.substr(close + 1));
+}
+
 template <class Read>
 auto with_storage(const std::string& text, const Read& read) {
   limit_openers(text);
@@ -35,11 +42,7 @@ auto with_storage(const std::string& text, const Read& read) {
                                   cv::FileStorage::READ | cv::FileStorage::MEMORY);
     return read(storage.root());
   } catch (const cv::Exception& fault) {
-    // A syntax error has its line and cause where the function's name belongs, after the whole text in some versions.
-    const std::string& cause = fault.code == cv::Error::StsParseError ? fault.func : fault.err;
-    const size_t line_end = cause.rfind("): ");
-    const size_t start = line_end == std::string::npos ? 0 : cause.rfind('(', line_end);
-    fail("it is cut short or damaged; OpenCV says ", excerpt(cause.substr(start == std::string::npos ? 0 : start)));
+    fail("it is cut short or damaged (", cause_of(fault), ")");
   } catch (const std::logic_error&) {
     fail("it is damaged: OpenCV cannot parse it");
   }

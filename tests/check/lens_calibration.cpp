@@ -158,14 +158,15 @@ TEST(other_contents_are_refused) {
 }
 
 TEST(size_and_nesting_are_limited) {
-  const std::string largest = kFile + std::string((2 << 20) - std::string(kFile).size(), '\n');
+  const std::string largest = kFile + std::string(256 * 1024 - std::string(kFile).size(), '\n');
   CHECK_EQ(read_text(largest).width, 1600);
   check_text_refused(largest + '\n', "too large");
+  check_text_refused("<?xml" + std::string(2 << 20, ' '), "limit is 2097152");
   check_is_the_lens(kFile + ("extra: " + std::string(64, '[') + std::string(64, ']')));
   check_text_refused(std::string(65, '[') + std::string(65, ']'), "nested too deeply");
   check_text_refused(edited("-", "- ", std::string(5000, '-')), "nested too deeply");
   // OpenCV's parsers, on both sides of the count that keeps them from overflowing the stack.
-  for (const size_t depth : {8000, 100000}) {
+  for (const size_t depth : {8000, 50000}) {
     const auto repeated = [&](const char* part) { return edited("*", part, std::string(depth, '*')); };
     const std::string yaml = "%YAML:1.0\n# opencv-matrix\nk: ";
     check_text_refused(yaml + repeated("[") + repeated("]"), "nested too deeply");

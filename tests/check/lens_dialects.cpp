@@ -146,10 +146,13 @@ TEST(every_dialect_gives_the_same_lens_however_it_is_saved) {
     const Case label(text);
     check_lens(read(text));
     check_lens(read("\xEF\xBB\xBF" + replaced(text + '\n', "\n", "\r\n")));
-    check_lens(read("# Größe\n\n" + text + "\n\n"));
+    check_lens(read(join("# Größe\n\n", text, "\n\n")));
   }
   check_lens(read(std::string("%YAML:1.0\n") + kKalibr));
   check_lens(read(std::string(kRos2Echo) + "\n---\n" + kRos2Echo));
+  check_lens(read(R"({"camera_name": "left", "mtx": [[710.5, 0, 402.25], [0, 708, 297], [0, 0, 1]],
+                      "dist": [[-0.31, 0.125, 0.001, -0.002, 0]]})"),
+             0);
   check_lens(read(opencv_sample(".yml", false, cv::FileStorage::BASE64)));
 }
 
@@ -177,7 +180,7 @@ TEST(the_keys_of_opencvs_programs) {
 
 TEST(a_camera_is_chosen_by_name_or_index) {
   const std::string other = replaced(kKalibr, "710.5", "500"), second = replaced(kKalibr, "cam0", "cam1");
-  for (const char* name : {"cam1", "CAM1", "1"}) check_lens(read(second + '\n' + other, camera(name)));
+  for (const char* name : {"cam1", "CAM1", "1"}) check_lens(read(join(second, '\n', other), camera(name)));
   CHECK_EQ(read(second + '\n' + other).camera_matrix[0], 500);
   check_text_refused(other + '\n' + second, "no camera \"2\", only 0 or cam0, 1 or cam1", camera("2"));
 
@@ -187,12 +190,20 @@ TEST(a_camera_is_chosen_by_name_or_index) {
   check_lens(read(ini, camera("narrow_stereo/right")));
 }
 
+TEST(a_bad_pose_matters_only_to_rectify) {
+  const std::string chain = join(kKalibr, '\n', replaced(kKalibr, "cam0", "cam1"), "\n  T_cn_cnm1: [0, 0]");
+  check_lens(read(chain, camera("cam1")));
+  check_text_refused(chain, "T_cn_cnm1 has 2 numbers", {"cam0", true, ""});
+}
+
 TEST(a_model_is_never_guessed) {
   check_lens(read(replaced(kKalibr, "radtan", "Equidistant")), 800, Model::fisheye);
   check_text_refused(replaced(kKalibr, "radtan", "fov"), "\"fov\" is unknown");
   const std::string omni = replaced(replaced(kKalibr, "pinhole", "omni"), "[710.5", "[0.9, 710.5");
   check_text_refused(omni, "\"omni\" is unknown");
   check_lens(read(omni + '\n' + replaced(kKalibr, "cam0", "cam1"), camera("cam1")));
+
+  check_text_refused(opencv_sample(".yml") + "\nxi: 1.1", "omnidirectional");
 
   const std::string four = replaced(kRosIni, "-0.002 0.0", "-0.002");
   check_text_refused(four, "model=fisheye");
@@ -202,9 +213,8 @@ TEST(a_model_is_never_guessed) {
 
 TEST(nan_and_a_zero_focal_length_are_named_in_every_dialect) {
   for (const std::string& text : every_dialect()) {
-    const char* focal = text.find("708.0") != std::string::npos  ? "708.0"
-                        : text.find("708.") != std::string::npos ? "708."
-                                                                 : "708";
+    const size_t start = text.find("708");
+    const std::string focal = text.substr(start, text.find_first_not_of("0123456789.", start) - start);
     check_text_refused(replaced(text, focal, "0"), "focal lengths 710.5 and 0");
     check_text_refused(replaced(text, focal, ".Nan"), "not a finite number");
   }

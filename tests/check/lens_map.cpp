@@ -1,6 +1,7 @@
 // Maps, read as the kernel reads them, against OpenCV's lens models in double precision.
 #include <cmath>
 #include <opencv2/calib3d.hpp>
+#include <opencv2/imgproc.hpp>
 #include <random>
 
 #include "gst/lens/map.h"

@@ -18,7 +18,7 @@ suites = {
   'lens_calibration': {'dependencies': [lens_dep]},
   'lens_dense_map': {'dependencies': [lens_dep, opencv_dep, imgproc_dep]},
   'lens_dialects': {'dependencies': [lens_dep, opencv_dep]},
-  'lens_map': {'dependencies': [lens_dep, opencv_dep]},
+  'lens_map': {'dependencies': [lens_dep, opencv_dep, imgproc_dep]},
   'lens_rig': {'dependencies': [lens_dep, opencv_dep]},
   'raw_format': {'dependencies': [raw_dep]},
   'remap': {'kernels': true},
