@@ -1,14 +1,21 @@
 // Sink: a separable blur, down and then across. Each sum takes its terms in order, so that all kernels agree.
-// The host defines RADIUS, the largest that the one-pass kernel takes (0 leaves it out).
+// The host defines ONE_PASS_RADIUS, the largest that the one-pass kernel takes (0 leaves it out).
 
 #define BORDER values.s0
 #define SHARPEN as_float(values.s1)
-#define BLACK (uint) values.sf
+#define BLACK values.sef
 
-INLINE void blacken_outside(Pixels* pixels, int x, int y, Frame frame, uint black) {
+#ifndef HAS_OUTPUT
+#define HAS_OUTPUT 0
+#endif
+// An output takes rows in pairs.
+#define RADIUS (ONE_PASS_RADIUS + (HAS_OUTPUT ? ONE_PASS_RADIUS % 2 : 0))
+
+INLINE void blacken_outside(Pixels* pixels, int x, int y, Frame frame, int2 words) {
+  const Pixel black = {{words.x, words.y}};
   const Words columns = y >= 0 && y < frame.height ? AS_WORDS(x + LANE_INDEX) : (Words)frame.width;
   UNROLLED(c, CHANNELS) {
-    pixels->channel[c] = columns < (uint)frame.width ? pixels->channel[c] : (Words)(SHIFTED_CHANNEL(black, c));
+    pixels->channel[c] = columns < (uint)frame.width ? pixels->channel[c] : (Words)(CHANNEL_OF(black, c));
   }
 }
 
@@ -16,28 +23,26 @@ typedef struct {
   Floats channel[CHANNELS];
 } Sums;
 
-INLINE void sharpen(FloatRun blurred[CHANNELS], Run pixels, float amount) {
+INLINE void sharpen(FloatRun blurred[CHANNELS], PackedRun pixels, float amount) {
   UNROLLED(c, CHANNELS) {
-    const FloatRun original = CONVERT(PASTE(float, RUN), PASTE(as_int, RUN)(SHIFTED_CHANNEL(pixels, c)));
-    blurred[c] = min(max(fma(original - blurred[c], (FloatRun)amount, original), (FloatRun)0), (FloatRun)255);
+    const FloatRun original = RUN_TO_FLOATS(CHANNEL_OF(pixels, c));
+    const FloatRun level = fma(original - blurred[c], (FloatRun)amount, original);
+    blurred[c] = LIMITED(level, (FloatRun)0, (FloatRun)FULL_SCALE);
   }
 }
 
 #if RADIUS > 0
 // A work group goes down a strip of the frame. It hands the sums down its columns to the pass across
 // through local memory.
-#if CPU_SCHEDULE
-#define STRIP_COLUMNS 1024
-#else
-#define STRIP_COLUMNS GROUP
-#endif
-#define STRIP_WIDTH ((STRIP_COLUMNS - 2 * RADIUS) / RUN * RUN)
 #define COLUMN_SETS (STRIP_COLUMNS / LANES / GROUP)
 #define LEAD_ROWS ((2 * RADIUS + ROWS - 1) / ROWS * ROWS)
 
 typedef struct {
   float sums[ROWS][CHANNELS][STRIP_COLUMNS];
-  uint originals[2 * ROWS][STRIP_COLUMNS];  // by row, round and round; only to sharpen
+  uint originals[PIXEL_WORDS][2 * ROWS][STRIP_COLUMNS];  // by row, round and round; only to sharpen
+#if HAS_OUTPUT
+  Tile tile;
+#endif
 } Strip;
 
 // From the centre out.
@@ -51,7 +56,9 @@ INLINE void sum_down(SHARED Strip* strip, int column, Pixels block[ROWS], int x,
   const float weights[] = WEIGHTS_OF(s9, sa, sb, sc, sd);
   if (BORDER == BORDER_CONSTANT || SHARPEN > 0) {
     if (BORDER == BORDER_CONSTANT) UNROLLED(i, ROWS) blacken_outside(&block[i], x, y + i, frame, BLACK);
-    UNROLLED(i, ROWS) * (SHARED Words*)&strip->originals[(y & ROWS) + i][column] = PACK(block[i].channel);
+    UNROLLED(i, ROWS) UNROLLED(k, PIXEL_WORDS) {
+      *(SHARED Words*)&strip->originals[k][(y & ROWS) + i][column] = pack(block[i]).word[k];
+    }
   }
   UNROLLED(c, CHANNELS) UNROLLED(k, ROWS + 2 * RADIUS) {
     Floats sum = k < 2 * RADIUS ? partial[k].channel[c] : 0;
@@ -67,7 +74,7 @@ INLINE void sum_down(SHARED Strip* strip, int column, Pixels block[ROWS], int x,
   }
 }
 
-INLINE Run sum_across(SHARED const Strip* strip, int column, int i, int y, int16 values) {
+INLINE PackedRun sum_across(SHARED const Strip* strip, int column, int i, int y, int16 values) {
   const float weights[] = WEIGHTS_OF(s4, s5, s6, s7, s8);
   FloatRun levels[CHANNELS];
   UNROLLED(c, CHANNELS) {
@@ -81,16 +88,32 @@ INLINE Run sum_across(SHARED const Strip* strip, int column, int i, int y, int16
     levels[c] = 0;
     UNROLLED(k, 2 * RADIUS + 1) levels[c] = fma((FloatRun)weights[abs(k - RADIUS)], SUM_AT(k - RADIUS), levels[c]);
   }
-  if (SHARPEN > 0)
-    sharpen(levels, LOAD(uint, RUN, SHARED, &strip->originals[y & 2 * ROWS - 1][column + RADIUS]), SHARPEN);
-  return pack_floats(levels);
+  if (SHARPEN > 0) {
+    PackedRun originals;
+    UNROLLED(k, PIXEL_WORDS)
+    originals.word[k] = LOAD(uint, RUN, SHARED, &strip->originals[k][y & 2 * ROWS - 1][column + RADIUS]);
+    sharpen(levels, originals, SHARPEN);
+  }
+  return pack_levels(levels);
+}
+
+// Finishes a run of row `i` of the strip, which is row `y` of the frame.
+INLINE void finish_run(SHARED Strip* strip, Frame frame, int left, int column, int i, int y, int16 values) {
+  const PackedRun run = sum_across(strip, column, i, y, values);
+#if HAS_OUTPUT
+  UNROLLED(k, PIXEL_WORDS) * (SHARED Run*)&strip->tile.words[k][i][column] = run.word[k];
+#else
+  UNROLLED(k, PIXEL_WORDS) PREFETCH(row_of(frame, y + ROWS) + (left + column) * PIXEL_BYTES + 64 * k);
+  put_run(frame, left + column, y, run);
+#endif
 }
 
 KERNEL(blur) {
   SHARED Strip strip ALIGNED;
   BEGIN_JOB;
   const Frame frame = job.out;
-  const int left = get_group_id(0) * STRIP_WIDTH, right = min(left + STRIP_WIDTH, frame.width);
+  const int own_left = get_group_id(0) * STRIP_WIDTH(2 * RADIUS), left = own_left - (HAS_OUTPUT ? RUN : 0);
+  const int right = min(own_left + STRIP_WIDTH(2 * RADIUS), frame.width);
   const int first = get_group_id(1) * band, last = min(first + band, frame.height + RADIUS);
   Sums partial[COLUMN_SETS][2 * RADIUS];
   ROLLED(set, COLUMN_SETS) UNROLLED(k, 2 * RADIUS) UNROLLED(c, CHANNELS) partial[set][k].channel[c] = 0;
@@ -105,11 +128,12 @@ KERNEL(blur) {
     ROLLED(i, ROWS) {
       const int row = y - RADIUS + i;
       if (y < first || (uint)row >= (uint)frame.height) continue;
-      for (int x = left; x < right; x += RUN) {
-        PREFETCH(row_of(frame, row + ROWS) + x * PIXEL_BYTES);
-        put_run(frame, x, row, sum_across(&strip, x - left, i, row, values));
-      }
+      for (int column = 0; column < right - left; column += RUN)
+        finish_run(&strip, frame, left, column, i, row, values);
     }
+#if HAS_OUTPUT
+    if (y >= first) put_tile(&job, &strip.tile, own_left, right, y - RADIUS);
+#endif
   }
 #else
   // The frame is read one block ahead and the source's tables two, or each would wait for memory in turn.
@@ -132,9 +156,12 @@ KERNEL(blur) {
     GROUP_BARRIER();
     const int row = y - RADIUS + i;
     if (y >= first && left + column < right && (uint)row < (uint)frame.height) {
-      put_run(frame, left + column, row, sum_across(&strip, column, i, row, values));
+      finish_run(&strip, frame, left, column, i, row, values);
     }
     GROUP_BARRIER();
+#if HAS_OUTPUT
+    if (y >= first) put_tile(&job, &strip.tile, own_left, right, y - RADIUS);
+#endif
   }
 #endif
 }

@@ -9,11 +9,19 @@ INLINE void apply_point(const Job* job, Pixels* pixels) {}
 #endif
 
 // Opens a KERNEL, and declares `job`.
-#define BEGIN_JOB                                                                                                   \
-  local uint point_memory[POINT_WORDS] ALIGNED;                                                                     \
-  const Job job = {                                                                                                 \
-      frame_at(in, layouts.lo), frame_at(out, layouts.hi), source_table, source_values, point_table, point_memory}; \
-  if (band == 0) return;                                                                                            \
+#define BEGIN_JOB                                                                                    \
+  local uint point_memory[POINT_WORDS] ALIGNED;                                                      \
+  const Job job = {IN_FRAME,                                                                         \
+                   OUT_FRAME,                                                                        \
+                   {chroma_at(in, layouts.s45, IN_FRAME), chroma_at(in, layouts.s67, IN_FRAME)},     \
+                   {chroma_at(out, layouts.scd, OUT_FRAME), chroma_at(out, layouts.sef, OUT_FRAME)}, \
+                   source_table,                                                                     \
+                   source_findings,                                                                  \
+                   point_findings,                                                                   \
+                   source_values,                                                                    \
+                   output_values,                                                                    \
+                   point_memory};                                                                    \
+  if (band == 0) return;                                                                             \
   prepare_point(&job)
 
 INLINE void finish_block(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {

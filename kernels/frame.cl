@@ -1,16 +1,10 @@
 // Frames in memory, and the arguments that every kernel takes.
-// The host defines PIXEL_BYTES, CHANNELS (an x byte is none) and FIRST_BYTE, where the first channel lies.
-// A pixel moves as one word, its first byte lowest. Rows start at multiples of four bytes.
 
 typedef struct {
   global uchar* data;
   uint stride;
   int width, height;
 } Frame;
-
-typedef struct {
-  Words channel[CHANNELS];
-} Pixels;
 
 // ROWS rows of LANES pixels. Those outside the frame stand for others, as the border mode says.
 typedef struct {
@@ -23,9 +17,9 @@ typedef struct {
 
 typedef struct {
   Frame in, out;
-  global const uint* source_table;
-  int16 source_values;
-  global const uint* point_table;
+  Frame in_chroma[2], out_chroma[2];
+  global const uint *source_table, *source_findings, *point_findings;
+  int16 source_values, output_values;
   local uint* point_memory;
 } Job;
 
@@ -36,11 +30,24 @@ typedef struct {
 #endif
 
 // `band` is the number of rows for each work group. A launch with nothing but zeros does nothing.
-#define KERNEL(name)                                                                                            \
-  kernel GROUP_ATTRIBUTE void name(                                                                             \
-      global const uchar* restrict in, global uchar* restrict out, global uint* restrict scratch, int8 layouts, \
-      int band, global const uint* restrict source_table, int16 source_values,                                  \
-      global const uint* restrict point_table, int16 point_values, global const uint* restrict table, int16 values)
+#define KERNEL(name)                                                                                             \
+  kernel GROUP_ATTRIBUTE void name(                                                                              \
+      global const uchar* restrict in, global uchar* restrict out, global uint* restrict scratch, int16 layouts, \
+      int band, global const uint* restrict source_table, global const uint* restrict source_findings,           \
+      int16 source_values, global const uint* restrict point_table, global const uint* restrict point_findings,  \
+      int16 point_values, global const uint* restrict table, int16 values, int16 output_values)
+
+#define IN_FRAME frame_at(in, layouts.s0123)
+#define OUT_FRAME frame_at(out, layouts.s89ab)
+
+// A work group of a sink that works on strips has this many columns, of which it finishes all but the overlap.
+// An output needs one more run to the left.
+#if CPU_SCHEDULE
+#define STRIP_COLUMNS 1024
+#else
+#define STRIP_COLUMNS (GROUP * LANES)
+#endif
+#define STRIP_WIDTH(overlap) ((STRIP_COLUMNS - (overlap)) / RUN * RUN - (HAS_OUTPUT ? RUN : 0))
 
 INLINE Frame frame_at(global const uchar* buffer, int4 layout) {
   const Frame frame = {(global uchar*)buffer + (uint)layout.s0, layout.s1, layout.s2, layout.s3};
@@ -49,183 +56,70 @@ INLINE Frame frame_at(global const uchar* buffer, int4 layout) {
 
 INLINE global uchar* row_of(Frame frame, int y) { return frame.data + (size_t)(uint)y * frame.stride; }
 
-#define SHIFTED_CHANNEL(word, c) ((word) >> 8 * (FIRST_BYTE + (c)) & 255)
-
-// Four of the eight bytes of two words. Only from the builtin does NVIDIA's compiler make one instruction.
-#if defined(__clang__) || defined(__NV_CL_C_VERSION)
-#define PICK_BYTES(low, high, a, b, c, d) \
-  as_uint(__builtin_shufflevector(as_uchar4((uint)(low)), as_uchar4((uint)(high)), a, b, c, d))
-#else
-#define PICK_BYTES(low, high, a, b, c, d) \
-  as_uint(shuffle2(as_uchar4((uint)(low)), as_uchar4((uint)(high)), (uchar4)(a, b, c, d)))
-#endif
-
-INLINE uint byte_of(uint word, int i) {
-  return i == 0   ? word & 255
-         : i == 1 ? PICK_BYTES(word, 0, 1, 4, 4, 4)
-         : i == 2 ? PICK_BYTES(word, 0, 2, 4, 4, 4)
-                  : word >> 24;
+// A 4:2:0 plane of `frame`, from its offset and stride.
+INLINE Frame chroma_at(global const uchar* buffer, int2 layout, Frame frame) {
+  return frame_at(buffer, (int4)(layout, (frame.width + 1) / 2, (frame.height + 1) / 2));
 }
 
-INLINE Words channel_of(Words words, int c) {
-#if CPU_SCHEDULE
-  return SHIFTED_CHANNEL(words, c);
-#else
-  Lanes lanes = {words};
-  EACH_LANE(i) lanes.lane[i] = byte_of(lanes.lane[i], FIRST_BYTE + c);
-  return lanes.all;
-#endif
+// A GPU moves more than a word at once only at an aligned address.
+INLINE bool moves_runs_of(Frame frame, int bytes) {
+  return CPU_SCHEDULE || bytes % 2 || ((uint)(size_t)frame.data | frame.stride) % (bytes == 2 ? 8 : 16) == 0;
 }
 
-#if CHANNELS == 1
-#define PACK(channel) ((channel)[0])
-#elif CHANNELS == 4
-#define PACK(channel) ((channel)[0] | (channel)[1] << 8 | (channel)[2] << 16 | (channel)[3] << 24)
-#else
-#define PACK(channel) \
-  (((channel)[0] | (channel)[1] << 8 | (channel)[2] << 16) << 8 * FIRST_BYTE | (FIRST_BYTE ? 0xffu : 0xff000000u))
-#endif
-
-// As PACK, of levels from 0 to 255 that are still to be rounded.
-INLINE Run pack_floats(const FloatRun levels[CHANNELS]) {
-  union {
-    Run all;
-    uint lane[RUN];
-  } channels[CHANNELS];
-  UNROLLED(c, CHANNELS) channels[c].all = rounded(levels[c]);
-#if !CPU_SCHEDULE && CHANNELS >= 3
-  uint pixels[RUN];
-  UNROLLED(i, RUN) {
-    const uint low = PICK_BYTES(channels[0].lane[i], channels[1].lane[i], 0, 4, 0, 4);
-    const uint high = CHANNELS == 4 ? PICK_BYTES(channels[2].lane[i], channels[CHANNELS - 1].lane[i], 0, 4, 0, 4)
-                                    : channels[2].lane[i] | 0xff00;
-    pixels[i] = FIRST_BYTE ? PICK_BYTES(low, high, 5, 0, 1, 4) : PICK_BYTES(low, high, 0, 1, 4, 5);
-  }
-  return vload4(0, pixels);
-#else
-  Run bytes[CHANNELS];
-  UNROLLED(c, CHANNELS) bytes[c] = channels[c].all & 255;
-  return PACK(bytes);
-#endif
-}
-
-INLINE Pixels unpack(Words words) {
-  Pixels pixels;
-  UNROLLED(c, CHANNELS) pixels.channel[c] = channel_of(words, c);
-  return pixels;
-}
-
-INLINE uint load_pixel(global const uchar* at) {
-#if PIXEL_BYTES == 4
-  return *(global const uint*)at;
-#elif PIXEL_BYTES == 3
-  return at[0] | at[1] << 8 | at[2] << 16;
-#else
-  return *at;
-#endif
-}
-
-INLINE void store_pixel(global uchar* at, uint word) {
-#if PIXEL_BYTES == 4
-  *(global uint*)at = word;
-#else
-  UNROLLED(i, PIXEL_BYTES) at[i] = word >> 8 * i;
-#endif
-}
-
-// A GPU moves 16 bytes at once only at an aligned address.
-INLINE bool moves_runs(Frame frame) {
-  return CPU_SCHEDULE || PIXEL_BYTES < 4 || ((uint)(size_t)frame.data | frame.stride) % 16 == 0;
-}
-
-#if CPU_SCHEDULE
-INLINE Run load_run(global const uchar* at) {
-#if PIXEL_BYTES == 4
-  return LOAD(uint, 16, global, at);
-#elif PIXEL_BYTES == 3
-#define SPREAD(bytes) as_uint4(bytes.s0122345567889abb)
-  return (Run)(SPREAD(LOAD(uchar, 16, global, at)), SPREAD(LOAD(uchar, 16, global, at + 12)),
-               SPREAD(LOAD(uchar, 16, global, at + 24)), as_uint4(LOAD(uchar, 16, global, at + 32).s45667899abccdeff));
-#else
-  return CONVERT(uint16, LOAD(uchar, 16, global, at));
-#endif
-}
-
-INLINE void store_run(global uchar* at, Run run) {
-#if PIXEL_BYTES == 4
-  STORE(uint, 16, global, at, run);
-#elif PIXEL_BYTES == 3
-  const uchar16 a = as_uchar16(run.s0123), b = as_uchar16(run.s4567);
-  const uchar16 c = as_uchar16(run.s89ab), d = as_uchar16(run.scdef);
-  STORE(uchar, 16, global, at, (uchar16)(a.s01245689, a.sacde, b.s0124));
-  STORE(uchar, 16, global, at + 16, (uchar16)(b.s5689acde, c.s01245689));
-  STORE(uchar, 16, global, at + 32, (uchar16)(c.sacde, d.s0124, d.s5689acde));
-#else
-  STORE(uchar, 16, global, at, CONVERT(uchar16, run));
-#endif
-}
-#else
-INLINE Run load_run(global const uchar* at) {
-  global const uint* words = (global const uint*)at;
-#if PIXEL_BYTES == 4
-  return *(global const uint4*)at;
-#elif PIXEL_BYTES == 3
-  return (Run)(words[0], words[0] >> 24 | words[1] << 8, words[1] >> 16 | words[2] << 16, words[2] >> 8);
-#else
-  return (Run)words[0] >> (Run)(0, 8, 16, 24);
-#endif
-}
-
-INLINE void store_run(global uchar* at, Run run) {
-  global uint* words = (global uint*)at;
-#if PIXEL_BYTES == 4
-  *(global uint4*)at = run;
-#elif PIXEL_BYTES == 3
-  run &= 0xffffff;
-  words[0] = run.s0 | run.s1 << 24;
-  words[1] = run.s1 >> 8 | run.s2 << 16;
-  words[2] = run.s2 >> 16 | run.s3 << 8;
-#else
-  words[0] = run.s0 | run.s1 << 8 | run.s2 << 16 | run.s3 << 24;
-#endif
-}
-#endif
+INLINE bool moves_runs(Frame frame) { return moves_runs_of(frame, PIXEL_BYTES); }
 
 // Stores the part of a run that is inside the frame. `x` is a multiple of RUN.
-INLINE void put_run(Frame frame, int x, int y, Run run) {
-  global uchar* at = row_of(frame, y) + x * PIXEL_BYTES;
-  if (x + RUN <= frame.width && moves_runs(frame)) {
-    store_run(at, run);
+INLINE void put_run_as(Frame frame, int x, int y, PackedRun run, int bytes) {
+  global uchar* at = row_of(frame, y) + x * bytes;
+  if (x + RUN <= frame.width && moves_runs_of(frame, bytes)) {
+    store_run_as(at, run, bytes);
     return;
   }
-  union {
-    Run all;
-    uint lane[RUN];
-  } words = {run};
+  const RunLanes low = {run.word[0]}, high = {run.word[bytes / 8]};
 #if CPU_SCHEDULE
-  ROLLED(i, min(RUN, frame.width - x)) store_pixel(at + i * PIXEL_BYTES, words.lane[i]);
+  ROLLED(i, min(RUN, frame.width - x)) store_pixel_as(at + i * bytes, low.lane[i], high.lane[i], bytes);
 #else
-  UNROLLED(i, RUN) if (x + i < frame.width) store_pixel(at + i * PIXEL_BYTES, words.lane[i]);
+  UNROLLED(i, RUN) if (x + i < frame.width) store_pixel_as(at + i * bytes, low.lane[i], high.lane[i], bytes);
 #endif
 }
 
-INLINE void put_lanes(Frame frame, int x, int y, Words words) {
-#if LANES == 1
-  store_pixel(row_of(frame, y) + x * PIXEL_BYTES, words);
-#else
-  put_run(frame, x, y, words);
-#endif
-}
+INLINE void put_run(Frame frame, int x, int y, PackedRun run) { put_run_as(frame, x, y, run, PIXEL_BYTES); }
 
-INLINE Words get_lanes(Frame frame, const Place* place, int y) {
-  global const uchar* row = row_of(frame, y);
 #if LANES > 1
-  if (place->is_straight && moves_runs(frame)) return load_run(row + place->x * PIXEL_BYTES);
-#endif
-  Lanes lanes = {AS_WORDS(place->columns)};
-  EACH_LANE(i) lanes.lane[i] = load_pixel(row + lanes.lane[i] * PIXEL_BYTES);
-  return lanes.all;
+INLINE PackedRun as_run(Packed packed) {
+  const PackedRun run = {{packed.word[0], packed.word[1]}};
+  return run;
 }
+#endif
+
+INLINE void put_lanes(Frame frame, int x, int y, Packed packed) {
+#if LANES == 1
+  store_pixel_as(row_of(frame, y) + x * PIXEL_BYTES, packed.word[0], packed.word[1], PIXEL_BYTES);
+#else
+  put_run(frame, x, y, as_run(packed));
+#endif
+}
+
+INLINE Packed get_lanes_as(Frame frame, const Place* place, int y, int bytes) {
+  global const uchar* row = row_of(frame, y);
+  Lanes words[2] = {{AS_WORDS(place->columns)}};
+#if LANES > 1
+  if (place->is_straight && moves_runs_of(frame, bytes)) {
+    const PackedRun run = load_run_as(row + place->x * bytes, bytes);
+    const Packed packed = {{run.word[0], run.word[bytes / 8]}};
+    return packed;
+  }
+#endif
+  EACH_LANE(i) {
+    const Pixel pixel = load_pixel_as(row + words[0].lane[i] * bytes, bytes);
+    words[0].lane[i] = pixel.word[0];
+    if (bytes == 8) words[1].lane[i] = pixel.word[1];
+  }
+  const Packed packed = {{words[0].all, words[bytes / 8].all}};
+  return packed;
+}
+
+INLINE Packed get_lanes(Frame frame, const Place* place, int y) { return get_lanes_as(frame, place, y, PIXEL_BYTES); }
 
 // As gstcl::Border.
 enum { BORDER_CONSTANT, BORDER_REPLICATE, BORDER_REFLECT, BORDER_REFLECT_101, BORDER_WRAP };

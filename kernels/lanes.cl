@@ -60,6 +60,11 @@ typedef union {
   uint lane[LANES];
 } Lanes;
 
+typedef union {
+  Run all;
+  uint lane[RUN];
+} RunLanes;
+
 // AVX-512 looks 16 words up in a register with one instruction, where a gather takes dozens of cycles.
 #if CPU_SCHEDULE && defined(__AVX512F__) && defined(__clang__)
 #define HAS_PERMUTE 1
@@ -97,6 +102,18 @@ INLINE uint16 permute(uint16 table, uint16 i) {
 #endif
 
 #define TO_FLOATS(words) CONVERT(WIDE(float), AS_INTS(words))
+#define RUN_TO_FLOATS(run) CONVERT(PASTE(float, RUN), PASTE(as_int, RUN)(run))
+
+// For values that are never NaN.
+#if CPU_SCHEDULE
+// PoCL's min() and max() of floats go out of their way for NaN.
+#define AT_LEAST(value, low) ((value) > (low) ? (value) : (low))
+#define AT_MOST(value, high) ((value) < (high) ? (value) : (high))
+#else
+#define AT_LEAST max
+#define AT_MOST min
+#endif
+#define LIMITED(value, low, high) AT_MOST(AT_LEAST(value, low), high)
 
 // Rounds to the nearest, into the low 16 bits of each word; the bits above are not zero.
 INLINE Run rounded(FloatRun levels) { return PASTE(as_uint, RUN)(levels + 0x1p23f); }

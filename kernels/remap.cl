@@ -97,12 +97,13 @@ INLINE global const uchar* address_of(Frame in, uint column, uint row) {
 
 INLINE uint4 taps_inside(Frame in, uint x, uint y) {
   global const uchar *top = address_of(in, x >> 16, y >> 16), *bottom = top + in.stride;
-  return (uint4)(load_pixel(top), load_pixel(top + PIXEL_BYTES), load_pixel(bottom), load_pixel(bottom + PIXEL_BYTES));
+  return (uint4)(load_pixel(top).word[0], load_pixel(top + PIXEL_BYTES).word[0], load_pixel(bottom).word[0],
+                 load_pixel(bottom + PIXEL_BYTES).word[0]);
 }
 
 INLINE uint tap_or_border(const Job* job, ushort column, ushort row) {
   const bool is_inside = column < job->in.width & row < job->in.height;
-  return is_inside ? load_pixel(address_of(job->in, column, row)) : BORDER_PIXEL(job);
+  return is_inside ? load_pixel(address_of(job->in, column, row)).word[0] : BORDER_PIXEL(job);
 }
 
 INLINE uint4 taps_anywhere(const Job* job, uint x, uint y) {
@@ -152,7 +153,7 @@ INLINE void load_block_taps(const Job* job, const Positions positions[ROWS], Tap
       PREFETCH(corner + (size_t)in.stride * (ROWS + 3));
       Words near[4][2];
       UNROLLED(row, 4) UNROLLED(k, 2) {
-        near[row][k] = permute(load_run(corner + (size_t)in.stride * row + k * PIXEL_BYTES), across[i]);
+        near[row][k] = permute(load_run(corner + (size_t)in.stride * row + k * PIXEL_BYTES).word[0], across[i]);
       }
       UNROLLED(row, 2) UNROLLED(k, 2) {
         taps[i].pixel[2 * row + k] = down[i] == 2 ? near[row + 2][k] : down[i] == 1 ? near[row + 1][k] : near[row][k];
@@ -182,13 +183,14 @@ INLINE void load_block_taps(const Job* job, const Positions positions[ROWS], Tap
 
 // Across with 8 binary places and two channels to a multiply, then down with 16. Rounds only once.
 INLINE Pixels blend(const Taps* taps, Positions positions) {
-  const Words right = channel_of(positions.x, 1 - FIRST_BYTE), left = 256 - right;
+  const Words right = bytes_of(positions.x, 1), left = 256 - right;
   const Words lower = positions.y & 0xffff, upper = 65536 - lower;
   Pixels pixels;
   UNROLLED(c, CHANNELS) {
     const int pair = c % 2;
     const bool has_two = pair + 2 < CHANNELS;
-#define PAIR(tap) (has_two ? taps->pixel[tap] >> 8 * (FIRST_BYTE + pair) & 0x00ff00ff : channel_of(taps->pixel[tap], c))
+#define PAIR(tap) \
+  (has_two ? taps->pixel[tap] >> 8 * (FIRST_BYTE + pair) & 0x00ff00ff : bytes_of(taps->pixel[tap], FIRST_BYTE + c))
     Words top = PAIR(0) * left + PAIR(1) * right, bottom = PAIR(2) * left + PAIR(3) * right;
     if (has_two) {
       top = c < 2 ? top & 0xffff : top >> 16;

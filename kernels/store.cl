@@ -8,10 +8,10 @@ KERNEL(store) {
     fetch(&job, place, block);
 #if LANES > 1
     if (place.is_straight && place.is_upright && moves_runs(job.out)) {
-      UNROLLED(i, ROWS) store_run(row_of(job.out, y + i) + x * PIXEL_BYTES, PACK(block[i].channel));
+      UNROLLED(i, ROWS) store_run_as(row_of(job.out, y + i) + x * PIXEL_BYTES, as_run(pack(block[i])), PIXEL_BYTES);
       continue;
     }
 #endif
-    UNROLLED(i, ROWS) if (y + i < job.out.height) put_lanes(job.out, x, y + i, PACK(block[i].channel));
+    UNROLLED(i, ROWS) if (y + i < job.out.height) put_lanes(job.out, x, y + i, pack(block[i]));
   }
 }

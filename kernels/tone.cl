@@ -4,7 +4,7 @@
 #define POINT_WORDS (COLOURS * 64)
 
 INLINE void prepare_point(const Job* job) {
-  IN_GROUP(i, POINT_WORDS) job->point_memory[i] = job->point_table[i];
+  IN_GROUP(i, POINT_WORDS) job->point_memory[i] = job->point_findings[i];
   GROUP_BARRIER();
 }
 

@@ -9,7 +9,7 @@
 #define WEIGHT_ACROSS(distance) as_float(table[WIDE_RADIUS + ROWS + abs(distance)])
 
 KERNEL(blur_down) {
-  const Frame frame = frame_at(in, layouts.lo);
+  const Frame frame = IN_FRAME;
   EACH_BLOCK(column, top, frame.width + 2 * WIDE_RADIUS, frame.height) {
     const int x = column - WIDE_RADIUS;
     const Place place = place_at(x, top, frame, BORDER);
@@ -29,7 +29,7 @@ KERNEL(blur_down) {
 }
 
 KERNEL(blur_across) {
-  const Frame original = frame_at(in, layouts.lo), frame = frame_at(out, layouts.hi);
+  const Frame original = IN_FRAME, frame = OUT_FRAME;
   const int top = get_group_id(1) * band;
   for (int y = top; y < min(top + band, frame.height); ++y) {
     for (int x = get_global_id(0) * RUN; x < frame.width; x += get_global_size(0) * RUN) {
@@ -42,11 +42,15 @@ KERNEL(blur_across) {
         }
       }
       if (SHARPEN > 0) {
-        uint pixels[RUN];
-        UNROLLED(i, RUN) pixels[i] = load_pixel(row_of(original, y) + min(x + i, frame.width - 1) * PIXEL_BYTES);
-        sharpen(levels, LOAD(uint, RUN, private, pixels), SHARPEN);
+        RunLanes words[2];
+        UNROLLED(i, RUN) {
+          const Pixel pixel = load_pixel(row_of(original, y) + min(x + i, frame.width - 1) * PIXEL_BYTES);
+          UNROLLED(k, 2) words[k].lane[i] = pixel.word[k];
+        }
+        const PackedRun pixels = {{words[0].all, words[1].all}};
+        sharpen(levels, pixels, SHARPEN);
       }
-      put_run(frame, x, y, pack_floats(levels));
+      put_run(frame, x, y, pack_levels(levels));
     }
   }
 }

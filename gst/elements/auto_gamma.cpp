@@ -72,13 +72,13 @@ ToneCurves fixed_curves(const Settings& settings) {
 Stage histogram_stage(const Stream& stream, const Settings& settings) {
   const int step = settings.sample_step;
   const int samples = divide_up(stream.in.width, step) * divide_up(stream.in.height, step);
-  const double pooled = static_cast<double>(samples) * (settings.linked ? stream.format.colours() : 1);
+  const double pooled = static_cast<double>(samples) * (settings.linked ? stream.planes[0].colours() : 1);
   const auto rank = static_cast<cl_int>(std::max(1.0, std::ceil(pooled * settings.percentile / 100)));
   const double max_gamma = settings.mode == Mode::stretch ? 1 : settings.max_gamma;
   return {
       .slot = Slot::sink,
       .code = intern(
-          {{"fixed_math.cl", "curve.cl", "histogram.cl"}, stream.format.colour_order_defines(), {"histogram"}, 256}),
+          {{"fixed_math.cl", "curve.cl", "histogram.cl"}, stream.planes[0].colour_order_defines(), {"histogram"}, 256}),
       .values = {{step, samples, rank, settings.linked,
                   fixed_point(settings.mode == Mode::gamma ? 0 : settings.margin, 16),
                   fixed_point(settings.max_gain, 16), fixed_point(std::log2(settings.target), 24),
@@ -115,12 +115,19 @@ void post_curves(GstElement* element, Block& block, const PixelFormat& format, G
 }
 
 class AutoGamma : public OperationWith<Settings> {
-  std::optional<Stage> plan(const Stream& stream) override {
+  Plan plan(const Stream& stream) override {
+    return stream.plan_each_plane([&](const PixelFormat& format) {
+      return format.is_chroma() ? std::vector<Stage>() : std::vector{tone_stage(stream)};
+    });
+  }
+
+  Stage tone_stage(const Stream& stream) {
     const Settings now = settings();
-    posted_format_ = now.post_messages ? std::optional(stream.format) : std::nullopt;
-    Stage stage{.slot = Slot::point, .code = intern({{"tone.cl"}, stream.format.colour_defines()})};
+    posted_format_ = now.post_messages ? std::optional(stream.planes[0]) : std::nullopt;
+    Stage stage{.slot = Slot::point, .code = intern({{"tone.cl"}, stream.planes[0].colour_defines()})};
+    stage.varies_by_frame = true;
     if (now.mode == Mode::fixed || now.mode == Mode::srgb) {
-      stage.table = Block::holding(stream.context, std::vector{fixed_curves(now)});
+      stage.findings = Block::holding(stream.context, std::vector{fixed_curves(now)});
       has_past_ = false;
       return stage;
     }
@@ -139,12 +146,12 @@ class AutoGamma : public OperationWith<Settings> {
       if (!std::exchange(has_past_, true)) histogram.values.s[kSmoothingValue] = 0;
       // Frames on different tracks depend on each other only through the past.
       if (histogram.values.s[kSmoothingValue] == 0) latest_totals_ = input.track;
-      stage.table = curves_->acquire_for_track(input.track);
-      runner.survey(input.with(std::move(histogram)), stage.table, totals_[latest_totals_]);
+      stage.findings = curves_->acquire_for_track(input.track);
+      runner.survey(input.with(std::make_shared<const Stage>(histogram)), stage.findings, totals_[latest_totals_]);
     }
     if (!posted_format_) return;
-    stage.table->start_download();
-    last_message_ = poster_.run([element = element, block = stage.table, format = *posted_format_,
+    stage.findings->start_download();
+    last_message_ = poster_.run([element = element, block = stage.findings, format = *posted_format_,
                                  timestamp = GST_BUFFER_PTS(frame)]() mutable {
       // A device that fails is reported by the stream.
       post_curves(element, *std::exchange(block, nullptr), format, timestamp);

@@ -2,6 +2,7 @@
 
 #include "gst/base/arithmetic.h"
 #include "gst/elements/elements.h"
+#include "gst/filter/caps.h"
 #include "gst/filter/operation.h"
 
 namespace gstcl {
@@ -24,21 +25,22 @@ std::vector<Property> properties() {
 }
 
 class BayerToRgb : public OperationWith<Settings> {
-  std::optional<Stage> plan(const Stream& stream) override {
-    const raw::Format& bayer = stream.bayer.value();
-    Defines defines = stream.format.colour_order_defines();
+  Plan plan(const Stream& stream) override {
+    const raw::Format& bayer = stream.sensor.value();
+    Defines defines = stream.planes[0].colour_order_defines();
     defines.insert(defines.end(), {{"SAMPLE_BYTES", bayer.stored_bits / 8},
                                    {"RED_X", bayer.red_x},
                                    {"RED_Y", bayer.red_y},
                                    {"MALVAR", settings().method == Method::malvar}});
     const int white = (1 << bayer.depth) - 1;
-    return Stage{.slot = Slot::source,
-                 .code = intern({{"bayer.cl"}, defines}),
-                 .values = {{white, fixed_point(255.0 / white, 20)}},
-                 .needs_whole_blocks = true,
-                 .is_cheap = true};
+    return {{{Part(stream.planes[0].code(), {Stage{.slot = Slot::source,
+                                                   .code = intern({{"bayer.cl"}, defines}),
+                                                   .values = {{white, fixed_point(255.0 / white, 20)}},
+                                                   .needs_whole_blocks = true,
+                                                   .is_cheap = true}})}}};
   }
 
+  [[nodiscard]] std::vector<FormatNames> preferred_formats(GstCaps*) const override { return {rgb_formats()}; }
   [[nodiscard]] size_t input_stride() const override { return settings().stride; }
 };
 

@@ -61,14 +61,14 @@ std::vector<cl_int> kernel_weights(double sigma, int ksize) {
 }
 
 // As the macros of the two kernel files read them.
-enum Value { kBorder, kSharpen, kRadius, kWeightsAcross = 4, kWeightsDown = kWeightsAcross + 5 };
+enum Value { kBorder, kSharpen, kRadius, kWeightsAcross = 4, kWeightsDown = kWeightsAcross + 5, kBlack = 14 };
 
 void run_one_pass(Pass& pass) {
   const Layout& frame = pass.out.layout;
-  const int radius = pass.values().s[kRadius];
-  // As STRIP_WIDTH in kernels/blur.cl.
-  const int strip_width = pass.is_cpu_schedule() ? 1008 : (pass.group_size() - 2 * radius) / 4 * 4;
-  pass.launch("blur", pass.strips(frame.width, frame.height + radius, strip_width, 10), pass.work.input, pass.out);
+  // As RADIUS in kernels/blur.cl.
+  const int radius = round_up(pass.values().s[kRadius], pass.work[Slot::output] ? 2 : 1);
+  const Grid grid = pass.strips(frame.width, frame.height + radius, pass.strip_width(2 * radius), 10);
+  pass.launch("blur", grid, pass.work.input, pass.out);
 }
 
 void run_two_passes(Pass& pass, int channels, int pixel_bytes) {
@@ -77,7 +77,7 @@ void run_two_passes(Pass& pass, int channels, int pixel_bytes) {
   Image plain = pass.work.input;
   if (pass.work[Slot::source] || pass.work[Slot::point]) {
     const size_t stride = round_up<size_t>(width * pixel_bytes, 16);
-    plain = {pass.scratch(0, stride * frame.height), {0, stride, frame.width, frame.height}};
+    plain = {pass.scratch(0, stride * frame.height), {{0, stride, frame.width, frame.height}}};
     pass.store(plain);
   }
   // As SUM_PITCH in kernels/wide_blur.cl, for a radius rounded up so that a sweep of sigma seldom allocates.
@@ -92,9 +92,14 @@ void run_two_passes(Pass& pass, int channels, int pixel_bytes) {
 class Gaussian : public OperationWith<Settings> {
   void start() override { checked_settings(); }
 
-  std::optional<Stage> plan(const Stream& stream) override {
+  Plan plan(const Stream& stream) override {
     const Settings now = checked_settings();
-    if (now.ksize == 1 || (now.ksize == 0 && now.sigma == 0 && now.sigma_y == 0)) return std::nullopt;
+    if (now.ksize == 1 || (now.ksize == 0 && now.sigma == 0 && now.sigma_y == 0)) return {};
+    return stream.plan_each_plane(
+        [&](const PixelFormat& format) { return std::vector{stage_for(stream, format, now)}; });
+  }
+
+  Stage stage_for(const Stream& stream, const PixelFormat& format, const Settings& now) {
     std::vector<cl_int> across = kernel_weights(now.sigma, now.ksize);
     std::vector<cl_int> down = kernel_weights(now.sigma_y > 0 ? now.sigma_y : now.sigma, now.ksize);
     int radius = static_cast<int>(std::max({across.size(), down.size(), size_t{2}})) - 1;
@@ -106,24 +111,26 @@ class Gaussian : public OperationWith<Settings> {
     across.resize(radius + Pass::kRows);
     down.resize(radius + Pass::kRows);
 
-    const PixelFormat format = stream.format;
     Stage stage{.slot = Slot::sink,
                 .code = intern({{"store.cl", "blur.cl", "wide_blur.cl"},
-                                {{"RADIUS", *program_radius_}},
+                                {{"ONE_PASS_RADIUS", *program_radius_}},
                                 *program_radius_ ? std::vector<std::string>{"blur"}
                                                  : std::vector<std::string>{"blur_down", "blur_across"},
                                 128,
                                 1}),
                 .values = {{static_cast<int>(now.border), float_bits(now.sharpen), radius}}};
-    stage.values.s[15] = static_cast<cl_int>(format.pixel(0xff000000));
+    std::ranges::copy(format.pixel(0xff000000), stage.values.s + kBlack);
     if (is_one_pass) {
       std::copy_n(across.begin(), radius + 1, stage.values.s + kWeightsAcross);
       std::copy_n(down.begin(), radius + 1, stage.values.s + kWeightsDown);
       stage.run = run_one_pass;
+      stage.takes_output = true;
     } else {
       down.insert(down.end(), across.begin(), across.end());
       stage.table = Block::holding(stream.context, down);
-      stage.run = [format](Pass& pass) { run_two_passes(pass, format.channels(), format.bytes()); };
+      stage.run = [channels = format.channels(), bytes = format.bytes()](Pass& pass) {
+        run_two_passes(pass, channels, bytes);
+      };
     }
     return stage;
   }

@@ -33,9 +33,10 @@ Owned<GstBuffer> repack(GstBuffer* input, const raw::DumpLayout& layout, size_t 
   return frame;
 }
 
-// GstVideoFormat has no Bayer entries, so a mosaic is described as grey of the same sample size.
+// GstVideoFormat lacks the sensors' own formats, so those are described as grey of the same sample size.
 GstVideoFormat meta_format(const raw::Format& format) {
-  if (!format.is_bayer) return gst_video_format_from_string(format.name.c_str());
+  const GstVideoFormat known = gst_video_format_from_string(format.name.c_str());
+  if (known != GST_VIDEO_FORMAT_UNKNOWN) return known;
   return format.stored_bits == 16 ? GST_VIDEO_FORMAT_GRAY16_LE : GST_VIDEO_FORMAT_GRAY8;
 }
 

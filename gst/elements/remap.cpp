@@ -131,7 +131,7 @@ class Remap : public OperationWith<Settings> {
     return offered_ ? offered_->source.output_size(input) : input;
   }
 
-  std::optional<Stage> plan(const Stream& stream) override {
+  Plan plan(const Stream& stream) override {
     const Size in = {stream.in.width, stream.in.height}, out = {stream.out.width, stream.out.height};
     MappingRef mapping = newest_that_gives(in, out);
     if (mapping->input.size != in) {
@@ -145,16 +145,19 @@ class Remap : public OperationWith<Settings> {
       in_use_ = mapping;
       offered_.reset();
     }
-    if (!mapping->table) return std::nullopt;
+    if (!mapping->table) return {};
     const Settings now = settings();
-    // One pixel to a work item, so that neighbouring items read neighbouring addresses.
-    return Stage{.slot = Slot::source,
-                 .code = intern({.files = {"remap.cl"},
-                                 .defines = {{"INTERPOLATION", static_cast<int>(now.interpolation)}},
-                                 .gpu_lanes = 1}),
-                 .values = {{static_cast<cl_int>(stream.format.pixel(now.border_color)), mapping->row_shift,
-                             mapping->pitch, static_cast<cl_int>(mapping->input.border)}},
-                 .table = mapping->table};
+    return stream.plan_each_plane([&](const PixelFormat& format) -> std::vector<Stage> {
+      const auto [border_low, border_high] = format.pixel(now.border_color);
+      // One pixel to a work item, so that neighbouring items read neighbouring addresses.
+      return {{.slot = Slot::source,
+               .code = intern({.files = {"remap.cl"},
+                               .defines = {{"INTERPOLATION", static_cast<int>(now.interpolation)}},
+                               .gpu_lanes = 1}),
+               .values = {{border_low, mapping->row_shift, mapping->pitch, static_cast<cl_int>(mapping->input.border),
+                           border_high}},
+               .table = mapping->table}};
+    });
   }
 
   // A map of another size waits for its caps, and until then the one before it stays.

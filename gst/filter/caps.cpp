@@ -3,14 +3,11 @@
 namespace gstcl {
 namespace {
 
-// The fastest first.
-constexpr std::array kColourFormats = {"RGBx", "BGRx", "xRGB", "xBGR", "RGBA", "BGRA", "ARGB", "ABGR", "RGB", "BGR"};
-
 std::string video_caps() {
   std::string formats;
-  for (const char* format : kColourFormats) formats += join(format, ", ");
-  return join("video/x-raw, format=(string){ ", formats, "GRAY8 }, width=[1, ", raw::kMaxSide, "], height=[1, ",
-              raw::kMaxSide, "], framerate=", GST_VIDEO_FPS_RANGE);
+  for (const std::string& format : rgb_formats()) formats += join(format, ", ");
+  return join("video/x-raw, format=(string){ ", formats, "RGBA64_LE, NV12, I420, GRAY8, GRAY16_LE }, width=[1, ",
+              raw::kMaxSide, "], height=[1, ", raw::kMaxSide, "], framerate=", GST_VIDEO_FPS_RANGE);
 }
 
 Owned<GstCaps> in_either_memory(GstCaps* caps) {
@@ -29,7 +26,37 @@ Owned<GstCaps> at_size(GstCaps* caps, Size size) {
   return sized;
 }
 
+// The first of `formats` in the first of `candidates` that has one. Ordinary memory comes first.
+Owned<GstCaps> first_with(GstCaps* candidates, const FormatNames& formats) {
+  for (const char* feature : {GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY, kMemoryFeature}) {
+    for (guint i = 0; i < gst_caps_get_size(candidates); ++i) {
+      if (!gst_caps_features_contains(gst_caps_get_features(candidates, i), feature)) continue;
+      const Owned<GstCaps> candidate(gst_caps_copy_nth(candidates, i));
+      for (const std::string& format : formats) {
+        Owned<GstCaps> chosen(gst_caps_copy(candidate.get()));
+        gst_caps_set_simple(chosen.get(), "format", G_TYPE_STRING, format.c_str(), nullptr);
+        if (gst_caps_can_intersect(chosen.get(), candidate.get())) return chosen;
+      }
+    }
+  }
+  return nullptr;
+}
+
+// An encoder then signals what the kernels wrote.
+void state_yuv_defaults(GstCaps* caps) {
+  GstVideoInfo info;
+  if (!gst_video_info_from_caps(&info, caps) || !GST_VIDEO_INFO_IS_YUV(&info)) return;
+  const Owned<GstCaps> full(gst_video_info_to_caps(&info));
+  GstStructure* fields = gst_caps_get_structure(caps, 0);
+  for (const char* name : {"colorimetry", "chroma-site"}) {
+    const GValue* value = gst_structure_get_value(gst_caps_get_structure(full.get(), 0), name);
+    if (value && !gst_structure_has_field(fields, name)) gst_structure_set_value(fields, name, value);
+  }
+}
+
 }  // namespace
+
+FormatNames rgb_formats() { return {"RGBx", "BGRx", "xRGB", "xBGR", "RGBA", "BGRA", "ARGB", "ABGR", "RGB", "BGR"}; }
 
 Owned<GstCaps> template_caps(Input kind) {
   const Owned<GstCaps> plain(gst_caps_from_string((kind == Input::bayer ? raw::bayer_caps() : video_caps()).c_str()));
@@ -74,19 +101,13 @@ bool downstream_takes_size(GstElement* element, Size size) {
   return !gst_caps_is_empty(taken.get());
 }
 
-Owned<GstCaps> choose_output(GstCaps* candidates) {
-  // Encoders often list GRAY8 among their own formats, ahead of all that a converter before them adds.
-  for (const char* feature : {GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY, kMemoryFeature}) {
-    for (guint i = 0; i < gst_caps_get_size(candidates); ++i) {
-      if (!gst_caps_features_contains(gst_caps_get_features(candidates, i), feature)) continue;
-      const Owned<GstCaps> candidate(gst_caps_copy_nth(candidates, i));
-      for (const char* format : kColourFormats) {
-        Owned<GstCaps> chosen(gst_caps_copy(candidate.get()));
-        gst_caps_set_simple(chosen.get(), "format", G_TYPE_STRING, format, nullptr);
-        if (gst_caps_can_intersect(chosen.get(), candidate.get()))
-          return Owned<GstCaps>(gst_caps_fixate(chosen.release()));
-      }
-    }
+Owned<GstCaps> choose_output(GstCaps* candidates, const std::vector<FormatNames>& preferred) {
+  for (const FormatNames& formats : preferred) {
+    Owned<GstCaps> chosen = first_with(candidates, formats);
+    if (!chosen) continue;
+    chosen.reset(gst_caps_fixate(chosen.release()));
+    state_yuv_defaults(chosen.get());
+    return chosen;
   }
   return Owned<GstCaps>(gst_caps_fixate(gst_caps_ref(candidates)));
 }

@@ -7,6 +7,9 @@
 
 namespace gstcl {
 
+// The 8-bit RGB formats, the fastest first.
+FormatNames rgb_formats();
+
 Owned<GstCaps> template_caps(Input kind);
 // The caps possible on the other pad, of kind `to`, given `caps` on a pad of kind `from`.
 Owned<GstCaps> caps_across(GstCaps* caps, Input from, Input to);
@@ -15,6 +18,6 @@ Owned<GstCaps> at_any_size(GstCaps* caps);
 Owned<GstCaps> nearest_to_size(GstCaps* candidates, Size wanted);
 bool downstream_takes_size(GstElement* element, Size size);
 // Chooses among the output caps that downstream takes.
-Owned<GstCaps> choose_output(GstCaps* candidates);
+Owned<GstCaps> choose_output(GstCaps* candidates, const std::vector<FormatNames>& preferred);
 
 }  // namespace gstcl

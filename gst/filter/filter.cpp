@@ -72,7 +72,16 @@ void Filter::set_caps(GstCaps* in, GstCaps* out) {
 void Filter::plan() {
   has_new_settings_ = false;
   try {
-    negotiated_->stage = explained([&] { return operation->plan(negotiated_->stream); });
+    Plan plan = explained([&] { return operation->plan(negotiated_->stream); });
+    change_stages(plan, [&](Stage& stage) {
+      stage.meter = meter_;
+      if (!stage.survey) return;
+      auto survey = std::make_shared<Stage>(*stage.survey);
+      survey->meter = meter_;
+      stage.survey = std::move(survey);
+    });
+    negotiated_->step_results.resize(plan.size());
+    negotiated_->plan = std::move(plan);
   } catch (const std::exception& fault) {
     if (!negotiated_->is_planned || frames_ == 0) {
       negotiated_->is_planned = false;
@@ -80,14 +89,12 @@ void Filter::plan() {
     }
     post(element_, GST_MESSAGE_WARNING, fault);
   }
-  if (negotiated_->stage) negotiated_->stage->meter = meter_;
   negotiated_->is_planned = true;
 }
 
 Consumer Filter::as_consumer() const {
-  Consumer consumer{context_->device, runner_, negotiated_->stream.format.code(), negotiated_->stage,
-                    negotiated_->consumer};
-  if (consumer.stage) consumer.stage->table.reset();
+  Consumer consumer{context_->device, runner_, negotiated_->plan, negotiated_->consumer};
+  change_stages(consumer.plan, [](Stage& stage) { stage.table = stage.findings = nullptr; });
   return consumer;
 }
 
@@ -124,12 +131,7 @@ Owned<GstBuffer> Filter::process(GstBuffer* input) {
   if (can_pass_through(input, *layout)) {
     output.reset(gst_buffer_ref(input));
   } else {
-    Work work = work_that_makes(input, *layout);
-    if (now.stage) {
-      Stage stage = *now.stage;
-      operation->fit_to_frame(stage, work, *runner_, input);
-      work.add(std::move(stage));
-    }
+    FrameWork work = work_for_output(input, *layout);
     if (!now.pool) now.pool.emplace(now.stream, now.peer_reads_video_meta);
     output = now.pool->acquire();
     resident_contents(now.stream, output.get())
@@ -165,29 +167,56 @@ std::optional<Layout> Filter::layout_unless_dropped(GstBuffer* input) {
 
 bool Filter::can_pass_through(GstBuffer* input, const Layout& layout) const {
   const Negotiated& now = *negotiated_;
-  if (now.stage) return false;
+  if (!now.plan.empty()) return false;
   if (now.peer_reads_video_meta && gst_buffer_get_video_meta(input)) return true;
-  return layout == default_layout(now.stream.out) && gst_buffer_get_size(input) >= now.stream.out.size;
+  return layout == Layout::of(now.stream.out) && gst_buffer_get_size(input) >= now.stream.out.size;
 }
 
-Work Filter::work_that_makes(GstBuffer* input, const Layout& layout) {
+FrameWork Filter::work_on_input(GstBuffer* input, const Layout& layout, const Step& step) {
   Negotiated& now = *negotiated_;
-  const Code* format = now.stream.format.code();
   Contents* contents = resident_contents(now.stream, input);
   const auto pending = std::static_pointer_cast<const PendingWork>(contents ? contents->pending() : nullptr);
   if (!pending) prepare_chain();
-  // Later stages take the size of the work's input for their own.
-  const bool is_resized = pending && (pending->work.input.layout.width != layout.width ||
-                                      pending->work.input.layout.height != layout.height);
   // An element in between may have relabelled or trimmed the buffer.
-  if (pending && !is_resized && now.stage && !now.stream.bayer && pending->work.format == format &&
-      pending->layout == layout && gst_buffer_peek_memory(input, 0)->offset == 0 &&
-      pending->work.can_take(*now.stage)) {
-    return pending->work;
+  if (pending && !now.plan.empty() && !now.stream.sensor && pending->layout == layout &&
+      gst_buffer_peek_memory(input, 0)->offset == 0 && can_join(pending->work, step)) {
+    FrameWork work = pending->work;
+    for (Work& plane : work) plane.track %= context_->tracks.count();
+    return work;
   }
-  Image image = now.staging.to_device(now.stream, input, layout);
+  const Image image = now.staging.to_device(now.stream, input, layout);
   const int track = image.block->track().value_or(static_cast<int>(frames_ % Tracks::kMost));
-  return {std::move(image), format, track % context_->tracks.count()};
+  return work_on(image, track % context_->tracks.count(), step);
+}
+
+FrameWork Filter::work_for_output(GstBuffer* input, const Layout& layout) {
+  Negotiated& now = *negotiated_;
+  if (now.plan.empty()) {
+    return work_on_input(input, layout,
+                         now.stream.plan_each_plane([](const PixelFormat&) { return std::vector<Stage>(); }).front());
+  }
+  FrameWork work = work_on_input(input, layout, now.plan.front());
+  for (size_t i = 0;; ++i) {
+    const Step& step = now.plan[i];
+    for (size_t plane = 0; plane < work.size(); ++plane) {
+      for (StageRef stage : step.parts[plane].stages) {
+        if (stage->varies_by_frame) {
+          auto fitted = std::make_shared<Stage>(*stage);
+          operation->fit_to_frame(*fitted, work[plane], *runner_, input);
+          stage = std::move(fitted);
+        }
+        work[plane].add(std::move(stage));
+      }
+    }
+    if (i + 1 == now.plan.size()) return work;
+
+    std::shared_ptr<BlockPool>& pool = now.step_results[i];
+    if (!pool || pool->block_size() != step.result.size) pool = std::make_shared<BlockPool>(context_, step.result.size);
+    const int track = work.front().track;
+    const Image result{pool->acquire_for_track(track), Layout::of(step.result)};
+    runner_->run(work, result, kFirstStepTurn + i);
+    work = work_on(result, track, now.plan[i + 1]);
+  }
 }
 
 void Filter::flush() {

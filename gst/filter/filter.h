@@ -44,7 +44,8 @@ class Filter {
 
     const Stream stream;
     bool is_planned = false;
-    std::optional<Stage> stage;
+    Plan plan;
+    std::vector<std::shared_ptr<BlockPool>> step_results;  // of all steps but the last
     Staging staging;
     std::optional<OutputPool> pool;
     std::shared_ptr<const Consumer> consumer;
@@ -57,7 +58,8 @@ class Filter {
   void prepare_chain();
   std::optional<Layout> layout_unless_dropped(GstBuffer* input);
   [[nodiscard]] bool can_pass_through(GstBuffer* input, const Layout& layout) const;
-  Work work_that_makes(GstBuffer* input, const Layout& layout);
+  FrameWork work_on_input(GstBuffer* input, const Layout& layout, const Step& step);
+  FrameWork work_for_output(GstBuffer* input, const Layout& layout);
 
   GstElement* const element_;
   std::string wanted_device_;

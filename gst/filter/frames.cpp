@@ -6,12 +6,11 @@ namespace gstcl {
 namespace {
 
 std::string frame_name(const Stream& stream) {
-  return join(stream.in.width, "x", stream.in.height, " ", stream.bayer ? stream.bayer->name : stream.in.finfo->name);
+  return join(stream.in.width, "x", stream.in.height, " ", stream.sensor ? stream.sensor->name : stream.in.finfo->name);
 }
 
-size_t stride_without_meta(const Stream& stream, size_t size) {
-  const size_t row_bytes = input_row_bytes(stream), unpadded = row_bytes * stream.in.height;
-  if (!stream.bayer) return size == unpadded ? row_bytes : stream.in.stride[0];
+size_t sensor_stride(const Stream& stream, size_t size) {
+  const size_t row_bytes = stream.input_row_bytes(0), unpadded = row_bytes * stream.in.height;
   if (size < unpadded) return row_bytes;
   if (const std::optional<size_t> stride = raw::stride_from_size(row_bytes, stream.in.height, size)) return *stride;
   // It may as well be a padded frame cut short.
@@ -19,38 +18,44 @@ size_t stride_without_meta(const Stream& stream, size_t size) {
                          unpadded, " bytes unpadded): set stride to the bytes per row"));
 }
 
+Layout layout_without_meta(const Stream& stream, size_t size) {
+  Layout usual = Layout::of(stream.in), unpadded = usual;
+  size_t end = 0;
+  for (int i = 0; i < unpadded.planes(); ++i) {
+    unpadded[i].offset = end;
+    unpadded[i].stride = stream.input_row_bytes(i);
+    end += unpadded[i].stride * unpadded[i].height;
+  }
+  if (stream.sensor) usual.stride = sensor_stride(stream, size);
+  return size == end ? unpadded : usual;
+}
+
 }  // namespace
 
-size_t input_row_bytes(const Stream& stream) {
-  return stream.bayer ? stream.bayer->row_bytes(stream.in.width)
-                      : static_cast<size_t>(stream.in.width) * GST_VIDEO_INFO_COMP_PSTRIDE(&stream.in, 0);
-}
-
-Layout default_layout(const GstVideoInfo& info) {
-  return {info.offset[0], static_cast<size_t>(info.stride[0]), info.width, info.height};
-}
-
 Layout input_layout(const Stream& stream, GstBuffer* buffer, size_t stated_stride) {
-  const size_t size = gst_buffer_get_size(buffer), row_bytes = input_row_bytes(stream);
+  const size_t size = gst_buffer_get_size(buffer);
   const GstVideoMeta* meta = gst_buffer_get_video_meta(buffer);
-  const bool has_plane = meta && meta->n_planes > 0 && meta->stride[0] > 0;
-  if (meta && !has_plane && !stream.bayer) {
-    throw Error(GST_STREAM_ERROR_FORMAT,
-                join("A GstVideoMeta with a stride of ", meta->stride[0], " is not supported"));
-  }
-
-  Layout layout{has_plane ? meta->offset[0] : 0, stated_stride, stream.in.width, stream.in.height};
-  if (!stated_stride) layout.stride = has_plane ? meta->stride[0] : stride_without_meta(stream, size);
-  if (layout.stride < row_bytes) {
-    throw Error(GST_STREAM_ERROR_FORMAT, join("A stride of ", layout.stride, " is less than the ", row_bytes,
-                                              " bytes in a row of a ", frame_name(stream), " frame"));
-  }
+  if (meta && (meta->n_planes == 0 || (stream.sensor && meta->stride[0] <= 0))) meta = nullptr;
   // Only a stride that was stated can be trusted when the last row lacks its padding.
-  const size_t last_row = stated_stride || has_plane ? row_bytes : layout.stride;
-  const size_t needed = layout.stride * (layout.height - 1) + last_row;
-  if (layout.offset > size || size - layout.offset < needed) {
-    throw ShortBuffer(join("A buffer of ", size, " bytes is too short for a ", frame_name(stream),
-                           " frame, which needs ", layout.offset + needed, " at a stride of ", layout.stride));
+  const bool is_stated = meta || stated_stride;
+  Layout layout = is_stated ? Layout::of(stream.in) : layout_without_meta(stream, size);
+
+  for (int i = 0; i < layout.planes(); ++i) {
+    Plane& plane = layout[i];
+    const size_t row_bytes = stream.input_row_bytes(i);
+    const auto stride = static_cast<int64_t>(stated_stride ? stated_stride : meta ? meta->stride[i] : plane.stride);
+    if (stride < static_cast<int64_t>(row_bytes)) {
+      throw Error(GST_STREAM_ERROR_FORMAT, join("A stride of ", stride, " is less than the ", row_bytes,
+                                                " bytes in a row of a ", frame_name(stream), " frame"));
+    }
+    plane.stride = stride;
+    if (meta) plane.offset = meta->offset[i];
+    const size_t needed = plane.stride * (plane.height - 1) + (is_stated ? row_bytes : plane.stride);
+    if (plane.offset > size || size - plane.offset < needed) {
+      throw ShortBuffer(
+          join("A buffer of ", size, " bytes is too short for a ", frame_name(stream), " frame, which needs ",
+               is_stated || stream.sensor ? plane.offset + needed : stream.in.size, " at a stride of ", layout.stride));
+    }
   }
   return layout;
 }
@@ -60,12 +65,14 @@ void offer_pool(const ContextRef& context, GstQuery* query, size_t stated_stride
   gboolean needs_pool = FALSE;
   gst_query_parse_allocation(query, &caps, &needs_pool);
   GstVideoInfo info;
-  if (!caps || !gst_video_info_from_caps(&info, caps)) return;
+  if (!caps) return;
+  const std::optional<raw::Format> sensor = sensor_format(caps);
+  if ((sensor && !sensor->is_bayer) || !gst_video_info_from_caps(&info, caps)) return;
 
   size_t size = info.size;
-  if (const std::optional<raw::Format> bayer = bayer_format(caps)) {
+  if (sensor) {
     // GstVideoInfo knows no planes for Bayer caps, so a source could only attach a useless meta.
-    size = std::max(stated_stride, GST_ROUND_UP_4(bayer->row_bytes(info.width))) * info.height;
+    size = std::max(stated_stride, GST_ROUND_UP_4(sensor->row_bytes(info.width))) * info.height;
   } else {
     gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
   }
@@ -87,9 +94,9 @@ OutputPool::OutputPool(const Stream& stream, bool may_pad_rows)
   GstVideoAlignment alignment;
   gst_video_alignment_reset(&alignment);
   // A GPU stores four pixels at once only in rows aligned to that.
-  if (may_pad_rows && stream.format.bytes() == 4) alignment.stride_align[0] = 15;
+  if (may_pad_rows && stream.planes.size() == 1 && stream.planes[0].bytes() % 2 == 0) alignment.stride_align[0] = 15;
   gst_video_info_align(&info, &alignment);
-  layout_ = default_layout(info);
+  layout_ = Layout::of(info);
 
   const Owned<GstCaps> caps(gst_video_info_to_caps(&stream.out));
   GstStructure* config = gst_buffer_pool_get_config(pool_.get());

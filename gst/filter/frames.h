@@ -12,9 +12,6 @@ struct ShortBuffer : Error {
   explicit ShortBuffer(const std::string& message) : Error(GST_STREAM_ERROR_FORMAT, message) {}
 };
 
-size_t input_row_bytes(const Stream& stream);
-// What a buffer without GstVideoMeta is taken to hold.
-Layout default_layout(const GstVideoInfo& info);
 // Checks that the frame lies within the buffer. `stated_stride` is 0 unless the user gave one.
 Layout input_layout(const Stream& stream, GstBuffer* buffer, size_t stated_stride);
 

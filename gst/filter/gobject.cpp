@@ -105,7 +105,9 @@ GstCaps* fixate_caps(GstBaseTransform* element, GstPadDirection, GstCaps* input,
   gst_structure_get(gst_caps_get_structure(input, 0), "width", G_TYPE_INT, &size.width, "height", G_TYPE_INT,
                     &size.height, nullptr);
   const Size wanted = filter(element).operation->output_size(size);
-  return choose_output(nearest_to_size(Owned<GstCaps>(candidates).get(), wanted).get()).release();
+  return choose_output(nearest_to_size(Owned<GstCaps>(candidates).get(), wanted).get(),
+                       filter(element).operation->preferred_formats(input))
+      .release();
 }
 
 gboolean sink_event(GstBaseTransform* element, GstEvent* event) {
@@ -224,7 +226,8 @@ void element_class_init(gpointer untyped, gpointer data) {
   G_OBJECT_CLASS(klass)->set_property = [](GObject* object, guint id, const GValue* value, GParamSpec*) {
     filter(object).operation->set_property((*class_of(object)->properties)[id - 1], value);
   };
-  G_OBJECT_CLASS(klass)->get_property = [](GObject* object, guint id, GValue* value, GParamSpec*) {
+  G_OBJECT_CLASS(klass)->get_property = [](GObject* object, guint id, GValue* value, GParamSpec* spec) {
+    succeeds(object, [&] { filter(object).operation->refresh(spec->name); });
     filter(object).operation->get_property((*class_of(object)->properties)[id - 1], value);
   };
   install_properties(G_OBJECT_CLASS(klass), *klass->properties);

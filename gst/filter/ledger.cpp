@@ -28,9 +28,9 @@ bool is_complete(const cl::Event& launch) {
 
 }  // namespace
 
-void Meter::add(Purpose purpose, uint64_t nanoseconds, int weight) {
+void Meter::add(Turn turn, uint64_t nanoseconds, int weight) {
   const std::lock_guard lock(mutex_);
-  Mean& mean = means_[static_cast<size_t>(purpose)];
+  Mean& mean = means_.at(turn);
   mean.sum += nanoseconds * weight;
   mean.weight += weight;
 }
@@ -47,12 +47,12 @@ void Meter::reset() {
   means_ = {};
 }
 
-int Ledger::begin_pass(Purpose purpose, size_t pixels) {
+int Ledger::begin_pass(Turn turn, size_t pixels) {
   int weight = 0;
   {
     const std::lock_guard lock(mutex_);
-    if (std::exchange(pixels_, pixels) != pixels) interval_ = 1;
-    int& passes = unsampled_passes_[static_cast<size_t>(purpose)];
+    if (std::exchange(pixels_.at(turn), pixels) != pixels) interval_ = 1;
+    int& passes = unsampled_passes_.at(turn);
     if (++passes < interval_) return 0;
     weight = std::exchange(passes, 0);
   }
@@ -89,9 +89,8 @@ void Ledger::book_oldest_locked() {
   for (const cl::Event& launch : sample.launches) nanoseconds += duration_of(launch);
   if (nanoseconds == 0) return;
   interval_ = static_cast<int>(std::clamp<uint64_t>(kNanosecondsPerSample / nanoseconds, 1, kLongestInterval));
-  const auto sharers = sample.meters.size() - std::count(sample.meters.begin(), sample.meters.end(), nullptr);
   for (const std::shared_ptr<Meter>& meter : sample.meters) {
-    if (meter) meter->add(sample.purpose, nanoseconds / sharers, sample.weight);
+    meter->add(sample.turn, nanoseconds / sample.meters.size(), sample.weight);
   }
 }
 

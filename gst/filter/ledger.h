@@ -4,18 +4,20 @@
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "gst/cl/opencl.h"
 
 namespace gstcl {
 
-// A pass either surveys a frame or makes one.
-enum class Purpose { survey, frame };
+// Which of an element's passes over a frame: the one that makes the output, the survey, or an earlier step.
+using Turn = size_t;
+constexpr Turn kOutputTurn = 0, kSurveyTurn = 1, kFirstStepTurn = 2, kTurns = 6;
 
 // One element's share of the device's time. Thread-safe.
 class Meter {
  public:
-  void add(Purpose purpose, uint64_t nanoseconds, int weight);
+  void add(Turn turn, uint64_t nanoseconds, int weight);
   uint64_t nanoseconds_per_frame();
   void reset();
 
@@ -25,7 +27,7 @@ class Meter {
   };
 
   std::mutex mutex_;
-  std::array<Mean, 2> means_;  // mutex_; by Purpose
+  std::array<Mean, kTurns> means_;  // mutex_; by Turn
 };
 
 // Follows a sample of an element's passes, to time them, to notice their errors and to bound the work in flight.
@@ -34,15 +36,15 @@ class Meter {
 class Ledger {
  public:
   struct Sample {
-    Purpose purpose;
+    Turn turn;
     int weight;  // the passes that it stands for
-    // Those of the fused stages, which share the time evenly.
-    std::array<std::shared_ptr<Meter>, 3> meters = {};
+    // Those of the fused elements, which share the time evenly.
+    std::vector<std::shared_ptr<Meter>> meters = {};
     std::vector<cl::Event> launches = {};
   };
 
   // Returns 0 if the pass is not to be followed. Else it waits until few samples are in flight, and returns the weight.
-  int begin_pass(Purpose purpose, size_t pixels);
+  int begin_pass(Turn turn, size_t pixels);
   void add(Sample sample);
 
   void wait_for_all_but(size_t samples);
@@ -54,9 +56,9 @@ class Ledger {
 
   std::mutex mutex_;  // guards all below
   std::deque<Sample> in_flight_;
-  std::array<int, 2> unsampled_passes_ = {};  // by Purpose
+  std::array<int, kTurns> unsampled_passes_ = {};  // by Turn
   int interval_ = 1;
-  size_t pixels_ = 0;
+  std::array<size_t, kTurns> pixels_ = {};
 };
 
 }  // namespace gstcl

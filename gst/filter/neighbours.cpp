@@ -50,19 +50,27 @@ std::shared_ptr<const Consumer> find_consumer(GstQuery* allocation) {
 }
 
 void prepare_programs(const Consumer& first, bool fuses) {
-  Work work;
+  FrameWork work;
   Runner* runner = nullptr;
+  const auto prepare = [&] {
+    for (const Work& plane : work) runner->prepare(plane);
+  };
   for (const Consumer* filter = &first; filter; filter = filter->next.get()) {
-    if (!filter->stage) continue;
-    if (!runner || !fuses || !work.can_take(*filter->stage)) {
-      if (runner) runner->prepare(work);
-      work = {{}, filter->format};
+    for (const Step& step : filter->plan) {
+      if (!fuses || &step != &filter->plan.front() || !can_join(work, step)) {
+        prepare();
+        work = work_on({}, 0, step);
+      }
+      runner = filter->runner.get();
+      for (size_t i = 0; i < work.size(); ++i) {
+        for (const StageRef& stage : step.parts[i].stages) {
+          if (stage->survey) runner->prepare(work[i].with(stage->survey));
+          work[i].add(stage);
+        }
+      }
     }
-    runner = filter->runner.get();
-    if (filter->stage->survey) runner->prepare(work.with(*filter->stage->survey));
-    work.add(*filter->stage);
   }
-  if (runner) runner->prepare(work);
+  prepare();
 }
 
 std::optional<std::string> ask_upstream_filter(GstElement* element) {

@@ -3,6 +3,8 @@
 
 #include <gst/gst.h>
 
+#include <optional>
+
 #include "gst/filter/runner.h"
 
 namespace gstcl {
@@ -11,8 +13,7 @@ namespace gstcl {
 struct Consumer {
   std::shared_ptr<Device> device;
   std::shared_ptr<Runner> runner;
-  const Code* format;
-  std::optional<Stage> stage;  // without its tables
+  Plan plan;  // without its tables
   std::shared_ptr<const Consumer> next;
 };
 

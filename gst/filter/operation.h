@@ -1,4 +1,4 @@
-// What an element adds to the base filter: its properties, and the Stage that they come to.
+// What an element adds to the base filter: its properties, and the Plan that they come to.
 #pragma once
 
 #include <gst/base/gstbasetransform.h>
@@ -12,6 +12,7 @@
 
 namespace gstcl {
 
+using FormatNames = std::vector<std::string>;
 using PropertyNames = std::set<std::string_view>;
 
 // Methods may throw: the base filter reports it. All but changed() run one at a time.
@@ -22,10 +23,10 @@ class Operation {
   // On the way to PAUSED, to refuse bad settings early.
   virtual void start() {}
   virtual void stop() {}
-  // After new caps or settings. With no stage, frames pass through.
-  // A fault here is an error, but only a warning if a stage for the same caps can stay.
-  virtual std::optional<Stage> plan(const Stream& stream) = 0;
-  // For a stage that depends on the frame. `input` is the work that makes the frame.
+  // After new caps or settings. With no step, frames pass through.
+  // A fault here is an error, but only a warning if a plan for the same caps can stay.
+  virtual Plan plan(const Stream& stream) = 0;
+  // For a stage that varies by frame. `input` is the work that makes the frame.
   virtual void fit_to_frame(Stage& /*stage*/, const Work& /*input*/, Runner& /*runner*/, GstBuffer* /*frame*/) {}
   // On a flush and on new caps.
   virtual void forget_past() {}
@@ -39,8 +40,15 @@ class Operation {
   [[nodiscard]] virtual bool resizes() { return false; }
   virtual Size output_size(Size input) { return input; }
 
+  // For an element that changes the format: lists of formats, the best list first. The output gets the first format
+  // that downstream offers from the first list that it takes at all.
+  [[nodiscard]] virtual std::vector<FormatNames> preferred_formats(GstCaps* /*input*/) const { return {}; }
+
   // On the thread that set the properties, so slow work here does not stall the stream. A fault is a warning.
   virtual void changed(const PropertyNames& /*names*/) {}
+
+  // Before a property is read, for one that the device decides.
+  virtual void refresh(std::string_view /*name*/) {}
 
   virtual void set_property(const Property& property, const GValue* value) = 0;
   virtual void get_property(const Property& property, GValue* value) const = 0;

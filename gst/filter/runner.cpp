@@ -11,27 +11,7 @@ constexpr int kCpuLanes = 16;
 // Several, so that a core that is called away holds up little.
 constexpr int kCpuGroupsPerUnit = 8;
 
-// In the order of KERNEL in kernels/frame.cl.
-struct Arguments {
-  cl_mem in, out, scratch;
-  cl_int8 layouts;
-  cl_int band;
-  std::array<cl_mem, 3> tables;
-  std::array<cl_int16, 3> values;
-
-  void set_on(cl::Kernel& kernel) const {
-    cl_uint index = 0;
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a cl_mem is passed as the handle
-    const auto set = [&](const auto&... each) { (kernel.setArg(index++, sizeof each, &each), ...); };
-    set(in, out, scratch, layouts, band, tables[0], values[0], tables[1], values[1], tables[2], values[2]);
-  }
-};
-
-cl_int8 layouts_of(const Layout& in, const Layout& out) {
-  const auto word = [](size_t value) { return static_cast<cl_int>(value); };
-  return {{word(in.offset), word(in.stride), in.width, in.height, word(out.offset), word(out.stride), out.width,
-           out.height}};
-}
+constexpr int kCpuStripColumns = 1024;
 
 const Code* code_in(const Work& work, Slot slot) { return work[slot] ? work[slot]->code : nullptr; }
 
@@ -42,28 +22,26 @@ void Runner::prepare(const Work& work) {
   find_locked(work);
 }
 
-void Runner::run(const Work& work, const Image& out) { run_pass(Purpose::frame, work, out, nullptr); }
+void Runner::run(const FrameWork& work, const Image& out, Turn turn) { run_passes(turn, work, out, nullptr); }
 
 void Runner::survey(const Work& work, const BlockRef& result, const BlockRef& state) {
-  run_pass(Purpose::survey, work, {result, {}}, state);
+  run_passes(kSurveyTurn, {&work, 1}, {result, {}}, state);
 }
 
-void Runner::run_pass(Purpose purpose, const Work& work, const Image& out, const BlockRef& state) {
-  const Layout& in = work.input.layout;
-  Ledger::Sample sample{purpose, ledger_.begin_pass(purpose, static_cast<size_t>(in.width) * in.height)};
+void Runner::run_passes(Turn turn, std::span<const Work> planes, const Image& out, const BlockRef& state) {
+  const Work& first = planes.front();
+  const size_t pixels = static_cast<size_t>(first.input.layout.width) * first.input.layout.height;
+  Ledger::Sample sample{turn, ledger_.begin_pass(turn, pixels)};
   const std::lock_guard lock(mutex_);
-  Pass pass(*this, work, out, state, sample);
-  if (sample.weight) context_->tracks.begin_solo(work.track);
-  if (const std::optional<Stage>& sink = work[Slot::sink]) {
-    sink->run(pass);
-  } else {
-    pass.store(out);
-  }
+  if (sample.weight) context_->tracks.begin_solo(first.track);
+  for (size_t i = 0; i < planes.size(); ++i)
+    Pass(*this, planes[i], out.plane(static_cast<int>(i)), state, sample).run();
   has_unsampled_launches_ = sample.weight == 0;
   if (sample.weight == 0) return;
-  context_->tracks.end_solo(work.track, sample.launches.back());
-  for (size_t slot = 0; slot < work.stages.size(); ++slot) {
-    if (const std::optional<Stage>& stage = work.stages[slot]) sample.meters[slot] = stage->meter;
+  context_->tracks.end_solo(first.track, sample.launches.back());
+  for (const StageRef& stage : first.stages) {
+    if (stage && std::count(sample.meters.begin(), sample.meters.end(), stage->meter) == 0)
+      sample.meters.push_back(stage->meter);
   }
   ledger_.add(std::move(sample));
 }
@@ -80,7 +58,7 @@ void Runner::wait_for_programs() {
 
 Runner::Built& Runner::find_locked(const Work& work) {
   const std::array key = {work.format, code_in(work, Slot::source), code_in(work, Slot::point),
-                          code_in(work, Slot::sink)};
+                          code_in(work, Slot::sink), code_in(work, Slot::output)};
   for (Built& built : programs_) {
     if (built.key == key) return built;
   }
@@ -88,8 +66,10 @@ Runner::Built& Runner::find_locked(const Work& work) {
   static const Code* const plain = intern({{"plain.cl"}, {}});
   static const Code* const fetch = intern({{"fetch.cl"}, {}});
   static const Code* const store = intern({{"store.cl"}, {}, {"store"}});
-  const auto [format, source, point, sink] = key;
-  std::vector<const Code*> parts = {format, source ? source : plain, point, fetch, sink ? sink : store};
+  static const Code* const convert = intern({{"convert.cl"}, {}, {"convert"}});
+  const auto [format, source, point, sink, output] = key;
+  std::vector<const Code*> parts = {
+      format, source ? source : plain, point, fetch, output, sink ? sink : output ? convert : store};
   std::erase(parts, nullptr);
 
   const bool on_cpu = context_->cpu_schedule;
@@ -100,7 +80,7 @@ Runner::Built& Runner::find_locked(const Work& work) {
   const Code schedule{{}, {{"CPU_SCHEDULE", on_cpu}, {"LANES", lanes}}};
   parts.insert(parts.begin(), &schedule);
   const ProgramSource program{program_text(parts), on_cpu ? 1 : parts.back()->gpu_group_size, parts.back()->kernels,
-                              [](cl::Kernel& kernel) { Arguments{}.set_on(kernel); }};
+                              [](cl::Kernel& kernel) { Kernel(kernel).set({}); }};
   return programs_.emplace_back(Built{key, context_->device->programs.request(program), lanes, {}});
 }
 
@@ -112,6 +92,22 @@ Pass::Pass(Runner& runner, const Work& work, const Image& out, const BlockRef& s
       sample_(sample),
       built_(runner.find_locked(work)),
       program_(*built_.build.program.get()) {}
+
+void Pass::run() {
+  if (work[Slot::sink]) {
+    work[Slot::sink]->run(*this);
+  } else if (work[Slot::output]) {
+    launch("convert", strips(out.layout.width, out.layout.height, strip_width(0), 32), work.input, out);
+  } else {
+    store(out);
+  }
+}
+
+int Pass::strip_width(int overlap) const {
+  const int columns = is_cpu_schedule() ? kCpuStripColumns : group_size() * built_.lanes;
+  const int run = is_cpu_schedule() ? kCpuLanes : 4;
+  return (columns - overlap) / run * run - (work[Slot::output] ? run : 0);
+}
 
 Grid Pass::strips(int columns, int rows, int group_width, int groups_per_unit) const {
   const int across = divide_up(columns, group_width);
@@ -129,9 +125,9 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
                   const BlockRef& scratch) {
   auto found = built_.kernels.find(name);
   if (found == built_.kernels.end()) {
-    found = built_.kernels.emplace(name, program_.create_kernel(std::string(name))).first;
+    found = built_.kernels.emplace(name, Kernel(program_.create_kernel(std::string(name)))).first;
   }
-  cl::Kernel& kernel = found->second;
+  Kernel& kernel = found->second;
   const cl::CommandQueue& queue = runner_.context_->tracks[work.track];
 
   WaitList waits{queue};
@@ -140,27 +136,29 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
   arguments.in = from.block->before_read(waits);
   arguments.out = to.block ? to.block->before_write(waits) : nullptr;
   arguments.scratch = scratch ? scratch->before_write(waits) : nullptr;
-  arguments.layouts = layouts_of(from.layout, to.layout);
+  arguments.set_layouts(from.layout, to.layout);
   arguments.band = grid.band;
   for (size_t slot = 0; slot < work.stages.size(); ++slot) {
-    const std::optional<Stage>& stage = work.stages[slot];
+    const StageRef& stage = work.stages[slot];
     if (!stage) continue;
     arguments.tables[slot] = stage->table ? stage->table->before_read(waits) : nullptr;
+    arguments.findings[slot] = stage->findings ? stage->findings->before_read(waits) : nullptr;
     arguments.values[slot] = stage->values;
   }
-  arguments.set_on(kernel);
+  kernel.set(arguments);
 
   Fence done{{runner_.context_, &queue}, {}};
   const auto group = static_cast<size_t>(group_size());
-  queue.enqueueNDRangeKernel(kernel, cl::NullRange, {grid.across * group, static_cast<size_t>(grid.down)}, {group, 1},
-                             &waits.events, sample_.weight || waits.wants_event ? &done.event : nullptr);
+  queue.enqueueNDRangeKernel(kernel.handle, cl::NullRange, {grid.across * group, static_cast<size_t>(grid.down)},
+                             {group, 1}, &waits.events, sample_.weight || waits.wants_event ? &done.event : nullptr);
   if (sample_.weight) sample_.launches.push_back(done.event);
 
   from.block->after_read(done);
   if (to.block) to.block->after_write(done);
   if (scratch) scratch->after_write(done);
-  for (const std::optional<Stage>& stage : work.stages) {
+  for (const StageRef& stage : work.stages) {
     if (stage && stage->table) stage->table->after_read(done);
+    if (stage && stage->findings) stage->findings->after_read(done);
   }
 }
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <list>
+#include <span>
 
 #include "gst/cl/memory.h"
+#include "gst/filter/arguments.h"
 #include "gst/filter/ledger.h"
 #include "gst/filter/work.h"
 
@@ -22,7 +24,7 @@ class Runner {
   // Starts to build the program, and returns at once.
   void prepare(const Work& work);
   // Launches the work. It waits for nothing but the program and frames that are well behind.
-  void run(const Work& work, const Image& out);
+  void run(const FrameWork& work, const Image& out, Turn turn = kOutputTurn);
   // The same for a stage's survey, which keeps `state` from frame to frame.
   void survey(const Work& work, const BlockRef& result, const BlockRef& state);
 
@@ -34,14 +36,14 @@ class Runner {
   friend class Pass;
 
   struct Built {
-    std::array<const Code*, 4> key;
+    std::array<const Code*, kSlots + 1> key;
     ProgramBuild build;
     int lanes;
-    std::map<std::string, cl::Kernel, std::less<>> kernels;
+    std::map<std::string, Kernel, std::less<>> kernels;
   };
 
   Built& find_locked(const Work& work);
-  void run_pass(Purpose purpose, const Work& work, const Image& out, const BlockRef& state);
+  void run_passes(Turn turn, std::span<const Work> planes, const Image& out, const BlockRef& state);
 
   const ContextRef context_;
   Ledger ledger_;
@@ -71,6 +73,9 @@ class Pass {
 
   [[nodiscard]] bool is_cpu_schedule() const { return runner_.context_->cpu_schedule; }
   [[nodiscard]] const cl_int16& values() const { return work[Slot::sink]->values; }
+  // The columns that a work group finishes, when `overlap` more belong to its neighbours.
+  // As STRIP_WIDTH in kernels/frame.cl.
+  [[nodiscard]] int strip_width(int overlap) const;
   [[nodiscard]] int group_size() const { return program_.group_size; }
 
   const Work& work;
@@ -81,6 +86,8 @@ class Pass {
   friend class Runner;
   Pass(Runner& runner, const Work& work, const Image& out, const BlockRef& state, Ledger::Sample& sample);
 
+  void run();
+
   Runner& runner_;
   Ledger::Sample& sample_;
   Runner::Built& built_;
@@ -89,14 +96,14 @@ class Pass {
 
 // A frame that exists only as its work, until the next element takes that over or somebody needs the bytes.
 struct PendingWork final : Pending {
-  PendingWork(std::shared_ptr<Runner> runner, Work work, const Layout& layout)
+  PendingWork(std::shared_ptr<Runner> runner, FrameWork work, const Layout& layout)
       : runner(std::move(runner)), work(std::move(work)), layout(layout) {}
 
-  [[nodiscard]] int track() const override { return work.track; }
+  [[nodiscard]] int track() const override { return work.front().track; }
   void evaluate(const BlockRef& target) const override { runner->run(work, {target, layout}); }
 
   const std::shared_ptr<Runner> runner;
-  const Work work;
+  const FrameWork work;
   const Layout layout;
 };
 

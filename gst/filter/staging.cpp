@@ -4,7 +4,6 @@
 
 #include "gst/base/arithmetic.h"
 #include "gst/base/workers.h"
-#include "gst/filter/frames.h"
 
 namespace gstcl {
 namespace {
@@ -16,8 +15,26 @@ constexpr size_t kMinBytesPerThread = size_t{1} << 20;
 
 // Kernels read whole, aligned words, and count bytes in 32 bits.
 bool kernels_can_read(const Stream& stream, const Layout& layout, size_t block_size) {
-  const size_t end = layout.offset + layout.stride * (layout.height - 1) + round_up<size_t>(input_row_bytes(stream), 4);
-  return (layout.offset | layout.stride) % 4 == 0 && end <= block_size && block_size <= G_MAXUINT;
+  const size_t alignment = std::max(GST_VIDEO_INFO_COMP_PSTRIDE(&stream.in, 0), 4);
+  for (int i = 0; i < layout.planes(); ++i) {
+    const Plane& plane = layout[i];
+    const size_t end =
+        plane.offset + plane.stride * (plane.height - 1) + round_up<size_t>(stream.input_row_bytes(i), 4);
+    if ((plane.offset | plane.stride) % alignment != 0 || end > block_size) return false;
+  }
+  return block_size <= G_MAXUINT;
+}
+
+// Part `part` of `parts`.
+void copy_rows(const uint8_t* from, const Plane& source, uint8_t* to, const Plane& target, size_t row_bytes, int part,
+               int parts) {
+  const size_t first = source.height * part / parts, end = source.height * (part + 1) / parts;
+  // One long copy is faster than many short ones.
+  const size_t rows_at_once = source.stride == target.stride ? end - first : 1;
+  for (size_t row = first; row < end; row += rows_at_once) {
+    std::memcpy(to + target.offset + row * target.stride, from + source.offset + row * source.stride,
+                (rows_at_once - 1) * target.stride + row_bytes);
+  }
 }
 
 // A CPU device needs its cores for the kernels.
@@ -44,7 +61,8 @@ Contents* resident_contents(const Stream& stream, GstBuffer* buffer) {
 Image Staging::to_device(const Stream& stream, GstBuffer* buffer, Layout layout) {
   Contents* contents = resident_contents(stream, buffer);
   Image image{contents ? contents->block() : nullptr, layout};
-  if (image.block) image.layout.offset += gst_buffer_peek_memory(buffer, 0)->offset;
+  for (int i = 0; image.block && i < layout.planes(); ++i)
+    image.layout[i].offset += gst_buffer_peek_memory(buffer, 0)->offset;
   if (!image.block || !kernels_can_read(stream, image.layout, image.block->size()))
     image = copy(stream, buffer, layout);
   image.block->start_upload();
@@ -52,8 +70,13 @@ Image Staging::to_device(const Stream& stream, GstBuffer* buffer, Layout layout)
 }
 
 Image Staging::copy(const Stream& stream, GstBuffer* buffer, const Layout& layout) {
-  const size_t row_bytes = input_row_bytes(stream), stride = round_up(row_bytes, kRowAlignment);
-  const size_t size = stride * layout.height;
+  Layout staged = layout;
+  size_t size = 0;
+  for (int i = 0; i < layout.planes(); ++i) {
+    staged[i].offset = size;
+    staged[i].stride = round_up(stream.input_row_bytes(i), kRowAlignment);
+    size += staged[i].stride * staged[i].height;
+  }
   if (!pool_ || pool_->block_size() != size) pool_ = std::make_shared<BlockPool>(stream.context, size);
   const BlockRef block = pool_->acquire_for_host();
   uint8_t* const target = block->begin_host_write();
@@ -63,12 +86,8 @@ Image Staging::copy(const Stream& stream, GstBuffer* buffer, const Layout& layou
   if (is_mapped) {
     const int parts = copy_threads(stream.context->device->info, size);
     in_parallel(parts, [&](int part) {
-      const size_t first = layout.height * part / parts, end = layout.height * (part + 1) / parts;
-      // One long copy is faster than many short ones.
-      const size_t rows_at_once = layout.stride == stride ? end - first : 1;
-      for (size_t row = first; row < end; row += rows_at_once) {
-        std::memcpy(target + row * stride, map.data + layout.offset + row * layout.stride,
-                    (rows_at_once - 1) * stride + row_bytes);
+      for (int i = 0; i < layout.planes(); ++i) {
+        copy_rows(map.data, layout[i], target, staged[i], stream.input_row_bytes(i), part, parts);
       }
     });
     gst_buffer_unmap(buffer, &map);
@@ -77,7 +96,7 @@ Image Staging::copy(const Stream& stream, GstBuffer* buffer, const Layout& layou
   if (!is_mapped) {
     throw Error(GST_RESOURCE_ERROR_READ, join("Cannot map an input buffer of ", gst_buffer_get_size(buffer), " bytes"));
   }
-  return {block, {0, stride, layout.width, layout.height}};
+  return {block, staged};
 }
 
 }  // namespace gstcl

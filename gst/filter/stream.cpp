@@ -5,9 +5,16 @@
 namespace gstcl {
 namespace {
 
-GstVideoInfo video_info(GstCaps* caps) {
+GstVideoInfo parsed(GstCaps* caps) {
+  const Owned<GstCaps> known(gst_caps_copy(caps));
+  if (sensor_format(caps)) {
+    GstStructure* fields = gst_caps_get_structure(known.get(), 0);
+    gst_structure_set_name(fields, "video/x-raw");
+    gst_structure_set(fields, "format", G_TYPE_STRING, "GRAY8", nullptr);
+    gst_structure_remove_field(fields, "colorimetry");
+  }
   GstVideoInfo info;
-  if (!gst_video_info_from_caps(&info, caps)) {
+  if (!gst_video_info_from_caps(&info, known.get())) {
     throw Error(GST_STREAM_ERROR_FORMAT, join("Cannot work with ", Owned<gchar>(gst_caps_to_string(caps)).get()));
   }
   return info;
@@ -15,50 +22,38 @@ GstVideoInfo video_info(GstCaps* caps) {
 
 }  // namespace
 
-std::optional<raw::Format> bayer_format(GstCaps* caps) {
+std::optional<raw::Format> sensor_format(GstCaps* caps) {
   const GstStructure* fields = gst_caps_get_structure(caps, 0);
   const char* name = gst_structure_get_string(fields, "format");
-  return name && gst_structure_has_name(fields, "video/x-bayer") ? raw::find_format(name) : std::nullopt;
-}
-
-PixelFormat::PixelFormat(const GstVideoFormatInfo* info)
-    : info_(info),
-      code_(intern({{"lanes.cl", "frame.cl"},
-                    {{"PIXEL_BYTES", bytes()}, {"CHANNELS", channels()}, {"FIRST_BYTE", first_byte()}}})) {}
-
-int PixelFormat::first_byte() const {
-  return static_cast<int>(*std::min_element(info_->poffset, info_->poffset + channels()));
-}
-
-int PixelFormat::channel_of(int component) const {
-  return static_cast<int>(info_->poffset[std::min(component, channels() - 1)]) - first_byte();
-}
-
-int PixelFormat::first_colour() const { return std::min(channel_of(GST_VIDEO_COMP_R), channel_of(GST_VIDEO_COMP_B)); }
-
-uint32_t PixelFormat::pixel(uint32_t argb) const {
-  const std::array<uint32_t, 4> rgba = {argb >> 16 & 255, argb >> 8 & 255, argb & 255, argb >> 24};
-  if (channels() == 1) return (299 * rgba[0] + 587 * rgba[1] + 114 * rgba[2] + 500) / 1000;
-  uint32_t word = 0;
-  for (int component = 0; component < channels(); ++component) word |= rgba[component] << 8 * info_->poffset[component];
-  return word;
-}
-
-Defines PixelFormat::colour_defines() const { return {{"COLOURS", colours()}, {"FIRST_COLOUR", first_colour()}}; }
-
-Defines PixelFormat::colour_order_defines() const {
-  Defines defines = colour_defines();
-  defines.insert(defines.end(), {{"RED_CHANNEL", channel_of(GST_VIDEO_COMP_R)},
-                                 {"GREEN_CHANNEL", channel_of(GST_VIDEO_COMP_G)},
-                                 {"BLUE_CHANNEL", channel_of(GST_VIDEO_COMP_B)}});
-  return defines;
+  if (!name || gst_video_format_from_string(name) != GST_VIDEO_FORMAT_UNKNOWN) return std::nullopt;
+  std::optional<raw::Format> format = raw::find_format(name);
+  int depth = 0;
+  if (format && format->takes_stated_depth && gst_structure_get_int(fields, "bpp", &depth) && depth >= 8 &&
+      depth <= 16) {
+    format->depth = depth;
+  }
+  return format;
 }
 
 Stream::Stream(ContextRef context, GstCaps* input_caps, GstCaps* output_caps)
     : context(std::move(context)),
-      in(video_info(input_caps)),
-      out(video_info(output_caps)),
-      bayer(bayer_format(input_caps)),
-      format(out.finfo) {}
+      sensor(sensor_format(input_caps)),
+      in(parsed(input_caps)),
+      out(parsed(output_caps)),
+      planes(planes_of(out)) {}
+
+size_t Stream::input_row_bytes(int plane) const {
+  if (sensor) return sensor->row_bytes(in.width);
+  // YUY2 and UYVY come in pairs of pixels.
+  const bool has_pairs = GST_VIDEO_INFO_IS_YUV(&in) && GST_VIDEO_INFO_N_PLANES(&in) == 1;
+  const size_t width = has_pairs ? GST_ROUND_UP_2(in.width) : GST_VIDEO_INFO_COMP_WIDTH(&in, plane);
+  return width * GST_VIDEO_INFO_COMP_PSTRIDE(&in, plane);
+}
+
+Plan Stream::plan_each_plane(const std::function<std::vector<Stage>(const PixelFormat&)>& stages_for) const {
+  Step step;
+  for (const PixelFormat& plane : planes) step.parts.emplace_back(plane.code(), stages_for(plane));
+  return {step};
+}
 
 }  // namespace gstcl

@@ -5,18 +5,51 @@
 namespace gstcl {
 
 bool Work::can_take(const Stage& next) const {
-  const auto is_taken = [](const std::optional<Stage>& stage) { return stage.has_value(); };
-  if (std::any_of(stages.begin() + static_cast<ptrdiff_t>(next.slot), stages.end(), is_taken)) return false;
-  const std::optional<Stage>& source = (*this)[Slot::source];
+  const auto has_any = [](auto first, auto last) { return std::count(first, last, nullptr) != last - first; };
+  if (has_any(stages.begin() + static_cast<ptrdiff_t>(next.slot), stages.end())) return false;
+  const StageRef &source = (*this)[Slot::source], &sink = (*this)[Slot::sink];
+  if (next.slot == Slot::output) return !sink || sink->takes_output;
+  if (!next.takes_source) return !has_any(stages.begin(), stages.end());
   if (!source) return true;
-  if (next.survey && !source->is_cheap) return false;
-  return next.slot != Slot::sink || !source->needs_whole_blocks;
+  return (!next.survey || source->is_cheap) && (next.slot != Slot::sink || !source->needs_whole_blocks);
 }
 
-Work Work::with(Stage next) const {
+Work Work::with(StageRef next) const {
   Work longer = *this;
   longer.add(std::move(next));
   return longer;
+}
+
+Part::Part(const Code* format, std::vector<Stage> stages) : format(format) {
+  for (Stage& stage : stages) this->stages.push_back(std::make_shared<const Stage>(std::move(stage)));
+}
+
+bool can_join(const FrameWork& work, const Step& step) {
+  return std::equal(work.begin(), work.end(), step.parts.begin(), step.parts.end(),
+                    [](const Work& plane, const Part& part) {
+                      return plane.format == part.format && !plane[Slot::output] &&
+                             std::all_of(part.stages.begin(), part.stages.end(),
+                                         [&](const StageRef& next) { return plane.can_take(*next); });
+                    });
+}
+
+FrameWork work_on(const Image& input, int track, const Step& step) {
+  FrameWork work;
+  work.reserve(step.parts.size());
+  for (const Part& part : step.parts) work.push_back({input.plane(static_cast<int>(work.size())), part.format, track});
+  return work;
+}
+
+void change_stages(Plan& plan, const std::function<void(Stage&)>& change) {
+  for (Step& step : plan) {
+    for (Part& part : step.parts) {
+      for (StageRef& stage : part.stages) {
+        Stage changed = *stage;
+        change(changed);
+        stage = std::make_shared<const Stage>(std::move(changed));
+      }
+    }
+  }
 }
 
 }  // namespace gstcl

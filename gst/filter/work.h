@@ -3,33 +3,24 @@
 
 #include <array>
 #include <functional>
-#include <optional>
 
 #include "gst/base/geometry.h"
-#include "gst/cl/block.h"
 #include "gst/filter/code.h"
+#include "gst/filter/layout.h"
 
 namespace gstcl {
 
 class Meter;
 class Pass;
 
-struct Layout {
-  size_t offset = 0, stride = 0;
-  int width = 0, height = 0;
+// A kernel is a source of pixels, an operation on each pixel, a sink, and a conversion of what the sink writes.
+enum class Slot { source, point, sink, output };
+constexpr size_t kSlots = 4;
 
-  bool operator==(const Layout&) const = default;
-};
+struct Stage;
+using StageRef = std::shared_ptr<const Stage>;
 
-struct Image {
-  BlockRef block;
-  Layout layout;
-};
-
-// A kernel is a source of pixels, then an operation on each pixel, then a sink.
-enum class Slot { source, point, sink };
-
-// What one element does to one frame. Its tables are never written again while anything refers to them.
+// Something that an element does to one plane. Its blocks are never written again while anything refers to them.
 struct Stage {
   Slot slot;
   const Code* code;
@@ -42,23 +33,56 @@ struct Stage {
   bool is_cheap = false;
   // For a sink: launches its kernels.
   std::function<void(Pass&)> run = nullptr;
-  // A sink that must see the stage's input first, such as a histogram.
-  std::shared_ptr<const Stage> survey = nullptr;
+  // For a sink: whether it reads through a source and a point operation, and whether it writes through an output.
+  bool takes_source = true;
+  bool takes_output = false;
+
+  // Whether Operation::fit_to_frame() must see it.
+  bool varies_by_frame = false;
+  // A sink that must see the stage's input first, such as a histogram, and what it found in this frame.
+  StageRef survey = nullptr;
+  BlockRef findings = nullptr;
 
   std::shared_ptr<Meter> meter = nullptr;
 };
 
-// Stages that run as one program.
+// Stages that run as one program on one plane, in the pixel format that `format` describes.
 struct Work {
-  [[nodiscard]] const std::optional<Stage>& operator[](Slot slot) const { return stages[static_cast<size_t>(slot)]; }
+  [[nodiscard]] const StageRef& operator[](Slot slot) const { return stages[static_cast<size_t>(slot)]; }
   [[nodiscard]] bool can_take(const Stage& next) const;
-  void add(Stage next) { stages[static_cast<size_t>(next.slot)] = std::move(next); }
-  [[nodiscard]] Work with(Stage next) const;
+  void add(StageRef next) { stages[static_cast<size_t>(next->slot)] = std::move(next); }
+  [[nodiscard]] Work with(StageRef next) const;
 
   Image input;
   const Code* format = nullptr;
   int track = 0;
-  std::array<std::optional<Stage>, 3> stages = {};
+  std::array<StageRef, kSlots> stages = {};
 };
+
+// One Work for each plane, or a single one that reads and writes all planes.
+using FrameWork = std::vector<Work>;
+
+// An element's stages for one Work, in the order of their slots. With none, the plane is copied.
+struct Part {
+  Part(const Code* format, std::vector<Stage> stages);
+
+  const Code* format;
+  std::vector<StageRef> stages;
+};
+
+struct Step {
+  std::vector<Part> parts;
+  // What it makes, unless it is the last step, which makes the output.
+  GstVideoInfo result = {};
+};
+
+// What an element does to each frame. The first step may join the work before it, and the last the work after it.
+using Plan = std::vector<Step>;
+
+bool can_join(const FrameWork& work, const Step& step);
+// Work with no stages yet, for the parts of `step`.
+FrameWork work_on(const Image& input, int track, const Step& step);
+// Replaces each stage with a changed copy.
+void change_stages(Plan& plan, const std::function<void(Stage&)>& change);
 
 }  // namespace gstcl

@@ -16,6 +16,8 @@ struct BayerOrder {
 struct SampleLayout {
   std::string_view name;
   int depth, stored_bits;
+  Packing packing;
+  bool takes_stated_depth = false;
 };
 
 constexpr auto kBayerOrders = std::to_array<BayerOrder>({
@@ -27,17 +29,36 @@ constexpr auto kBayerOrders = std::to_array<BayerOrder>({
 
 // Each of these names follows each order's.
 constexpr auto kBayerLayouts = std::to_array<SampleLayout>({
-    {"", 8, 8},
-    {"10le", 10, 16},
-    {"12le", 12, 16},
-    {"14le", 14, 16},
-    {"16le", 16, 16},
+    {"", 8, 8, Packing::bytes},
+    {"10le", 10, 16, Packing::little_endian},
+    {"12le", 12, 16, Packing::little_endian},
+    {"14le", 14, 16, Packing::little_endian},
+    {"16le", 16, 16, Packing::little_endian},
+    {"10be", 10, 16, Packing::big_endian},
+    {"12be", 12, 16, Packing::big_endian},
+    {"14be", 14, 16, Packing::big_endian},
+    {"16be", 16, 16, Packing::big_endian},
+    {"10", 10, 16, Packing::little_endian, true},
+    {"12", 12, 16, Packing::little_endian, true},
+    {"16", 16, 16, Packing::little_endian, true},
+    {"10m", 10, 10, Packing::mipi},
+    {"12m", 12, 12, Packing::mipi},
+    {"10sp", 10, 10, Packing::bit_stream},
+    {"12sp", 12, 12, Packing::bit_stream},
+    {"12p", 12, 12, Packing::gige},
 });
 
 constexpr auto kGreyLayouts = std::to_array<SampleLayout>({
-    {"GRAY8", 8, 8},
-    {"GRAY16_LE", 16, 16},
-    {"GRAY16_BE", 16, 16},
+    {"GRAY8", 8, 8, Packing::bytes},
+    {"GRAY16_LE", 16, 16, Packing::little_endian},
+    {"GRAY16_BE", 16, 16, Packing::big_endian},
+    {"GRAY10", 10, 16, Packing::little_endian},
+    {"GRAY12", 12, 16, Packing::little_endian},
+    {"GRAY10m", 10, 10, Packing::mipi},
+    {"GRAY12m", 12, 12, Packing::mipi},
+    {"GRAY10sp", 10, 10, Packing::bit_stream},
+    {"GRAY12sp", 12, 12, Packing::bit_stream},
+    {"GRAY12p", 12, 12, Packing::gige},
 });
 
 std::vector<Format> list_formats() {
@@ -46,11 +67,12 @@ std::vector<Format> list_formats() {
   for (const SampleLayout& layout : kBayerLayouts) {
     for (const BayerOrder& order : kBayerOrders) {
       all.push_back({std::string(order.name).append(layout.name), true, order.red_x, order.red_y, layout.depth,
-                     layout.stored_bits});
+                     layout.stored_bits, layout.packing, layout.takes_stated_depth});
     }
   }
   for (const SampleLayout& layout : kGreyLayouts) {
-    all.push_back({std::string(layout.name), false, 0, 0, layout.depth, layout.stored_bits});
+    all.push_back({std::string(layout.name), false, 0, 0, layout.depth, layout.stored_bits, layout.packing,
+                   layout.takes_stated_depth});
   }
   return all;
 }
@@ -66,7 +88,11 @@ std::string caps_fields(bool is_bayer) {
 
 }  // namespace
 
-size_t Format::row_bytes(int width) const { return (static_cast<size_t>(width) * stored_bits + 7) / 8; }
+size_t Format::row_bytes(int width) const {
+  // MIPI's low bits follow a whole group, so a last group that is not full still takes all its bytes.
+  const size_t group = packing != Packing::mipi ? 1 : stored_bits == 10 ? 4 : 2;
+  return ((width + group - 1) / group * group * stored_bits + 7) / 8;
+}
 
 const std::vector<Format>& formats() {
   static const std::vector<Format> all = list_formats();

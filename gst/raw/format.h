@@ -11,12 +11,17 @@ namespace gstcl::raw {
 
 constexpr int kMaxSide = 32768;
 
+// As PACKING_* in kernels/packing.h.
+enum class Packing { bytes, little_endian, big_endian, mipi, bit_stream, gige };
+
 struct Format {
   std::string name;  // as in caps: "bggr12le", "GRAY8"
   bool is_bayer;
   int red_x, red_y;  // where red lies in the top-left 2x2 block
   int depth;         // significant bits per sample
   int stored_bits;   // bits that a sample takes in memory
+  Packing packing;
+  bool takes_stated_depth;  // whether a `bpp` field in the caps overrides `depth`
 
   [[nodiscard]] size_t row_bytes(int width) const;
 };

@@ -1,0 +1,13 @@
+// The stage that writes another format than the one worked in: kernels/output.cl.
+#pragma once
+
+#include "gst/filter/colour.h"
+#include "gst/filter/pixel_format.h"
+#include "gst/filter/work.h"
+
+namespace gstcl {
+
+// `to_rgb` takes the components of `from`, a format of one plane, to R, G and B. Alpha is kept, or else opaque.
+Stage output_stage(const PixelFormat& from, const Affine& to_rgb, const GstVideoInfo& out);
+
+}  // namespace gstcl
