@@ -1,5 +1,6 @@
 #include "tests/check/support/mosaic.h"
 
+#include <algorithm>
 #include <string_view>
 
 #include "tests/check/support/check.h"
@@ -9,6 +10,54 @@ namespace {
 
 constexpr size_t kOrderLength = 4;
 
+using Samples = std::vector<unsigned>;
+
+Bytes words(const Samples& samples, bool big_endian) {
+  Bytes bytes;
+  for (const unsigned sample : samples) {
+    bytes.push_back(big_endian ? sample >> 8 : sample);
+    bytes.push_back(big_endian ? sample : sample >> 8);
+  }
+  return bytes;
+}
+
+// MIPI CSI-2 RAW10 and RAW12, whose rows hold whole groups.
+Bytes mipi(Samples samples, int depth) {
+  const int low_bits = depth - 8;
+  const size_t group = 8 / low_bits;
+  samples.resize(GST_ROUND_UP_N(samples.size(), group));
+  Bytes bytes;
+  for (size_t first = 0; first < samples.size(); first += group) {
+    unsigned low = 0;
+    for (size_t index = 0; index < group; ++index) {
+      bytes.push_back(samples[first + index] >> low_bits);
+      low |= samples[first + index] % (1U << low_bits) << index * low_bits;
+    }
+    bytes.push_back(low);
+  }
+  return bytes;
+}
+
+// GenICam's 10p and 12p.
+Bytes bit_stream(const Samples& samples, int depth) {
+  Bytes bytes((samples.size() * depth + 7) / 8);
+  for (size_t bit = 0; bit < samples.size() * depth; ++bit) {
+    bytes[bit / 8] |= (samples[bit / depth] >> bit % depth & 1) << bit % 8;
+  }
+  return bytes;
+}
+
+// GigE Vision's 12Packed.
+Bytes gige(const Samples& samples) {
+  Bytes bytes;
+  for (size_t index = 0; index < samples.size(); ++index) {
+    if (index % 2 == 1) bytes.back() |= samples[index] % 16 << 4;
+    bytes.push_back(samples[index] >> 4);
+    if (index % 2 == 0) bytes.push_back(samples[index] % 16);
+  }
+  return bytes;
+}
+
 }  // namespace
 
 Mosaic::Mosaic(std::string format, Size size, Pattern pattern, unsigned seed) : format(std::move(format)), plane(size) {
@@ -16,28 +65,32 @@ Mosaic::Mosaic(std::string format, Size size, Pattern pattern, unsigned seed) : 
 }
 
 std::string Mosaic::caps() const {
-  return join("video/x-bayer,format=", format, ",width=", plane.size.width, ",height=", plane.size.height,
-              ",framerate=25/1");
+  return join(format.starts_with("GRAY") ? "video/x-raw" : "video/x-bayer", ",format=", format,
+              ",width=", plane.size.width, ",height=", plane.size.height, ",framerate=25/1",
+              stated_depth ? join(",bpp=", stated_depth) : "");
 }
 
-int Mosaic::depth() const { return format.size() == kOrderLength ? 8 : std::stoi(format.substr(kOrderLength)); }
-
-size_t Mosaic::row_bytes() const { return plane.size.width * (depth() > 8 ? 2 : 1); }
+int Mosaic::depth() const {
+  if (stated_depth) return stated_depth;
+  return format.size() == kOrderLength ? 8 : std::stoi(format.substr(kOrderLength));
+}
 
 int Mosaic::colour_at(int x, int y) const { return std::string_view("rgb").find(format[(y & 1) * 2 + (x & 1)]); }
 
+Bytes Mosaic::row(int y) const {
+  const auto first = plane.samples.begin() + static_cast<ptrdiff_t>(y) * plane.size.width;
+  const Samples samples(first, first + plane.size.width);
+  if (format.size() == kOrderLength) return {samples.begin(), samples.end()};
+  if (format.ends_with('m')) return mipi(samples, depth());
+  if (format.ends_with("sp")) return bit_stream(samples, depth());
+  if (format.ends_with('p')) return gige(samples);
+  return words(samples, format.ends_with("be"));
+}
+
 Bytes Mosaic::bytes(size_t stride) const {
   if (stride == 0) stride = row_bytes();
-  const bool deep = depth() > 8;
   Bytes packed(stride * plane.size.height, 0xA5);
-  for (int y = 0; y < plane.size.height; ++y) {
-    uint8_t* next = &packed[y * stride];
-    for (int x = 0; x < plane.size.width; ++x) {
-      const auto sample = static_cast<unsigned>(plane.at(x, y));
-      *next++ = sample;
-      if (deep) *next++ = sample >> 8;
-    }
-  }
+  for (int y = 0; y < plane.size.height; ++y) std::ranges::copy(row(y), &packed[y * stride]);
   return packed;
 }
 

@@ -1,4 +1,4 @@
-// A Bayer frame as plain numbers.
+// A sensor's frame as plain numbers, and its way into every layout.
 #pragma once
 
 #include <string>
@@ -7,14 +7,19 @@
 
 namespace gstcl::test {
 
+inline constexpr const char* kBayerOrders[] = {"rggb", "bggr", "gbrg", "grbg"};
+// What may follow an order in a format's name.
+inline constexpr const char* kBayerLayouts[] = {"",   "10le", "12le", "14le", "16le", "10be", "12be", "14be", "16be",
+                                                "10", "12",   "16",   "10m",  "12m",  "10sp", "12sp", "12p"};
+
 struct Mosaic {
-  // `format` as in caps: "rggb", "bggr12le".
+  // `format` as in caps: "rggb", "bggr12le", or a grey one that GStreamer lacks: "GRAY12", "GRAY10m".
   Mosaic(std::string format, Size size, Pattern pattern, unsigned seed = 1);
 
   [[nodiscard]] std::string caps() const;
   [[nodiscard]] int depth() const;
   [[nodiscard]] int full_scale() const { return (1 << depth()) - 1; }
-  [[nodiscard]] size_t row_bytes() const;
+  [[nodiscard]] size_t row_bytes() const { return row(0).size(); }
   // 0 for red, 1 for green, 2 for blue.
   [[nodiscard]] int colour_at(int x, int y) const;
   // The padding holds junk.
@@ -22,6 +27,10 @@ struct Mosaic {
 
   std::string format;
   Plane plane;
+  int stated_depth = 0;  // the caps' `bpp` field, if any
+
+ private:
+  [[nodiscard]] Bytes row(int y) const;
 };
 
 // With unpadded rows.

@@ -30,6 +30,11 @@ size_t byte_of(const GstVideoInfo& layout, size_t component, int x, int y) {
 
 int sample_bytes(const GstVideoInfo& info) { return GST_VIDEO_INFO_COMP_DEPTH(&info, 0) / 8; }
 
+// How far a sample is shifted right to give its byte number `byte`.
+int shift_of(const GstVideoInfo& info, int byte) {
+  return 8 * (GST_VIDEO_FORMAT_INFO_IS_LE(info.finfo) ? byte : sample_bytes(info) - 1 - byte);
+}
+
 Owned<GstBuffer> pack_as(const Picture& picture, const GstVideoInfo& layout) {
   Bytes bytes(layout.size, kJunk);
   for (size_t component = 0; component < picture.planes.size(); ++component) {
@@ -37,7 +42,7 @@ Owned<GstBuffer> pack_as(const Picture& picture, const GstVideoInfo& layout) {
     for (int y = 0; y < plane.size.height; ++y) {
       for (int x = 0; x < plane.size.width; ++x) {
         for (int byte = 0; byte < sample_bytes(layout); ++byte) {
-          bytes[byte_of(layout, component, x, y) + byte] = std::lround(plane.at(x, y)) >> (8 * byte);
+          bytes[byte_of(layout, component, x, y) + byte] = std::lround(plane.at(x, y)) >> shift_of(layout, byte);
         }
       }
     }
@@ -91,7 +96,22 @@ Picture::Picture(const std::string& format, Size size, Pattern pattern, unsigned
 }
 
 std::string Picture::caps() const {
-  return join("video/x-raw,format=", format(), ",width=", info.width, ",height=", info.height, ",framerate=25/1");
+  return join("video/x-raw,format=", format(), ",width=", info.width, ",height=", info.height, ",framerate=25/1",
+              fields);
+}
+
+double Picture::black(size_t plane) const {
+  if (plane == GST_VIDEO_COMP_A) return full_scale();
+  if (!GST_VIDEO_INFO_IS_YUV(&info)) return 0;
+  if (plane != GST_VIDEO_COMP_Y) return 128;
+  return info.colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255 ? 0 : 16;
+}
+
+Picture stating(Picture picture, const std::string& fields) {
+  picture.fields += ',' + fields;
+  const Owned<GstCaps> caps(gst_caps_from_string(picture.caps().c_str()));
+  CHECK(caps && gst_video_info_from_caps(&picture.info, caps.get()), picture.caps());
+  return picture;
 }
 
 Picture flat(const std::string& format, Size size, double value) {
@@ -105,11 +125,13 @@ Owned<GstBuffer> pack(const Picture& picture) { return pack_as(picture, picture.
 Owned<GstBuffer> pack(const Picture& picture, Padding padding) {
   GstVideoInfo layout = picture.info;
   layout.size = padding.before_frame;
-  // In every format of the filters, component n is the first of plane n.
+  // Component n is the first of plane n. The last pixel of a YUY2 row takes a whole pair's bytes.
+  const bool in_pairs = GST_VIDEO_INFO_IS_YUV(&layout) && GST_VIDEO_INFO_N_PLANES(&layout) == 1;
   for (guint plane = 0; plane < GST_VIDEO_INFO_N_PLANES(&layout); ++plane) {
     const Size size = picture.planes[plane].size;
     layout.offset[plane] = layout.size;
-    layout.stride[plane] = size.width * GST_VIDEO_INFO_COMP_PSTRIDE(&layout, plane) + padding.after_row;
+    const int width = in_pairs ? GST_ROUND_UP_2(size.width) : size.width;
+    layout.stride[plane] = width * GST_VIDEO_INFO_COMP_PSTRIDE(&layout, plane) + padding.after_row;
     layout.size += static_cast<size_t>(layout.stride[plane]) * size.height;
   }
   Owned<GstBuffer> buffer = pack_as(picture, layout);
@@ -123,6 +145,10 @@ Picture unpack(GstBuffer* buffer, const GstCaps* caps) {
   CHECK(gst_video_info_from_caps(&info, caps));
   Picture picture(GST_VIDEO_INFO_NAME(&info), {info.width, info.height});
   picture.info = info;
+  for (const char* field : {"colorimetry", "chroma-site"}) {
+    const char* value = gst_structure_get_string(gst_caps_get_structure(caps, 0), field);
+    if (value && GST_VIDEO_INFO_IS_YUV(&info)) picture.fields += join(',', field, "=(string)", value);
+  }
 
   GstVideoFrame frame;
   CHECK(gst_video_frame_map(&frame, &info, buffer, GST_MAP_READ));
@@ -133,7 +159,10 @@ Picture unpack(GstBuffer* buffer, const GstCaps* caps) {
   for (size_t component = 0; component < picture.planes.size(); ++component) {
     picture.planes[component].fill([&](int x, int y) {
       const size_t first = byte_of(layout, component, x, y);
-      return bytes.at(first) + (sample_bytes(layout) == 2 ? 256 * bytes.at(first + 1) : 0);
+      int sample = 0;
+      for (int byte = 0; byte < sample_bytes(layout); ++byte)
+        sample |= bytes.at(first + byte) << shift_of(layout, byte);
+      return sample;
     });
   }
   check_x_bytes(bytes, layout);
@@ -142,8 +171,7 @@ Picture unpack(GstBuffer* buffer, const GstCaps* caps) {
 
 void check_close(const Picture& actual, const Picture& exact, double levels) {
   CHECK_EQ(join(actual.format(), ' ', actual.size()), join(exact.format(), ' ', exact.size()));
-  const double level = exact.full_scale() > 255 ? exact.full_scale() / 4095.0 : 1;
-  const double tolerance = levels * level + 1e-9;  // for the reference's own rounding
+  const double tolerance = levels * exact.level() + 1e-9;  // for the reference's own rounding
   for (size_t component = 0; component < exact.planes.size(); ++component) {
     const Plane &found = actual.planes[component], &wanted = exact.planes[component];
     for (int y = 0; y < wanted.size.height; ++y) {

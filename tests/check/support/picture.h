@@ -24,6 +24,10 @@ inline constexpr const char* kFormats[] = {"GRAY8", "RGBx", "BGRx", "xRGB", "xBG
                                            "BGRA",  "ARGB", "ABGR", "RGB",  "BGR"};
 // One of each pixel size.
 inline constexpr const char* kPixelLayouts[] = {"GRAY8", "RGB", "RGBx"};
+// The formats that kFormats leaves out.
+inline constexpr const char* kDeepFormats[] = {"GRAY16_LE", "RGBA64_LE"};
+inline constexpr const char* kYuvFormats[] = {"NV12", "I420"};
+inline constexpr const char* kDeepAndYuvFormats[] = {"GRAY16_LE", "RGBA64_LE", "NV12", "I420"};
 
 struct Plane {
   explicit Plane(Size size) : size(size), samples(static_cast<size_t>(size.width) * size.height) {}
@@ -63,11 +67,17 @@ struct Picture {
   [[nodiscard]] int full_scale() const { return (1 << GST_VIDEO_INFO_COMP_DEPTH(&info, 0)) - 1; }
   [[nodiscard]] size_t colour_planes() const { return GST_VIDEO_INFO_IS_RGB(&info) ? 3 : 1; }
   // A plane's value in opaque black.
-  [[nodiscard]] double black(size_t plane) const { return plane == GST_VIDEO_COMP_A ? full_scale() : 0; }
+  [[nodiscard]] double black(size_t plane) const;
+  // The unit of tolerances, in code values: 1/255 of full scale, or 1/4095 in a 16-bit format.
+  [[nodiscard]] double level() const { return full_scale() > 255 ? full_scale() / 4095.0 : 1; }
 
   GstVideoInfo info;
-  std::vector<Plane> planes;  // in GStreamer's component order: R, G, B or Y, then alpha
+  std::vector<Plane> planes;  // in GStreamer's component order: R, G, B or Y, U, V, then alpha
+  std::string fields;         // what its caps state beyond format, size and rate, each after a comma
 };
+
+// The same samples under caps that also state `fields`: "colorimetry=1:4:0:0,chroma-site=mpeg2".
+Picture stating(Picture picture, const std::string& fields);
 
 // Every sample of every plane is `value`.
 Picture flat(const std::string& format, Size size, double value);
@@ -80,7 +90,7 @@ struct Padding {
 // Padding and x bytes hold junk. The first uses GStreamer's layout and the second attaches a GstVideoMeta.
 Owned<GstBuffer> pack(const Picture& picture);
 Owned<GstBuffer> pack(const Picture& picture, Padding padding);
-// Also checks that x bytes are 255.
+// Also checks that x bytes are 255. A YUV picture keeps the colorimetry and chroma siting of `caps`.
 Picture unpack(GstBuffer* buffer, const GstCaps* caps);
 
 // Every sample lies within so many levels of `exact`, which is not rounded.
