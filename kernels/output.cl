@@ -6,6 +6,12 @@
 #define OUT_FULL_SCALE ((1 << OUT_DEPTH) - 1)
 #define IS_COSITED_ACROSS(job) (job)->output_values.sc
 #define IS_COSITED_DOWN(job) (job)->output_values.sd
+#define LOWEST(job) (uint)(job)->output_values.se
+#define HIGHEST(job) (uint)(job)->output_values.sf
+// YUV has room beyond black and white, so there the limits of the output do not clip a colour.
+#define COLOUR_OF(job, packed, c)                                                            \
+  (OUT_PLANES > 1 ? LIMITED(CHANNEL_OF(packed, FIRST_COLOUR + c), LOWEST(job), HIGHEST(job)) \
+                  : CHANNEL_OF(packed, FIRST_COLOUR + c))
 
 // Its first RUN columns lie left of those that are written.
 typedef struct {
@@ -30,7 +36,7 @@ INLINE FloatRun converted(const Job* job, int row, const FloatRun colours[COLOUR
 
 INLINE void put_first_plane(const Job* job, int x, int y, PackedRun run) {
   FloatRun colours[COLOURS], levels[4];
-  UNROLLED(c, COLOURS) colours[c] = levels_in(run, FIRST_COLOUR + c);
+  UNROLLED(c, COLOURS) colours[c] = RUN_TO_FLOATS(COLOUR_OF(job, run, c));
   levels[OUT_FIRST_COLOUR ? 0 : 3] = CHANNELS == 4
                                          ? levels_in(run, FIRST_COLOUR ? 0 : 3) * (DEPTH == OUT_DEPTH ? 1.0f
                                                                                    : DEPTH == 8       ? 257.0f
@@ -60,8 +66,8 @@ INLINE void put_chroma(const Job* job, SHARED const Tile* tile, int upper, int l
     UNROLLED(i, 2) {
       Pixel left;
       UNROLLED(k, PIXEL_WORDS) left.word[k] = tile->words[k][rows[i]][x > 0 ? column - 1 : column];
-      before += CHANNEL_OF(left, FIRST_COLOUR + c);
-      sum += CHANNEL_OF(run_in(tile, rows[i], column), FIRST_COLOUR + c);
+      before += COLOUR_OF(job, left, c);
+      sum += COLOUR_OF(job, run_in(tile, rows[i], column), c);
     }
     const Run right = x + RUN_INDEX + 1 < job->out.width ? SWAPPED(sum) : sum;
     colours[c] = RUN_TO_FLOATS(2 * sum + right + (IS_COSITED_ACROSS(job) ? AFTER(before, sum) : right)) * 0.125f;

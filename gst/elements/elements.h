@@ -6,7 +6,7 @@ namespace gstcl {
 
 struct ElementInfo;
 
-extern const ElementInfo kAutoGamma, kBayerToRgb, kGaussian, kRemap;
+extern const ElementInfo kAutoGamma, kBayerToRgb, kConvert, kDownload, kGaussian, kRemap, kUpload;
 
 GType bayer_parse_type();
 

@@ -1,6 +1,7 @@
 plugin = shared_module('gstopencl',
   'bayer_parse.cpp', 'dump_parser.cpp', 'raw_frame.cpp',
   'auto_gamma.cpp', 'bayer_to_rgb.cpp', 'gaussian.cpp', 'remap.cpp',
+  'convert.cpp', 'convert_caps.cpp', 'recolour.cpp', 'resample.cpp', 'movers.cpp',
   'plugin.cpp',
   cpp_args: ['-DPACKAGE="@0@"'.format(meson.project_name()), '-DVERSION="@0@"'.format(meson.project_version())],
   dependencies: [filter_dep, lens_dep],

@@ -9,7 +9,8 @@ gboolean plugin_init(GstPlugin* plugin) {
   const std::pair<const char*, GType> elements[] = {
       {"clautogamma", register_filter(gstcl::kAutoGamma)}, {"clbayer2rgb", register_filter(gstcl::kBayerToRgb)},
       {"clbayerparse", gstcl::bayer_parse_type()},         {"clgaussian", register_filter(gstcl::kGaussian)},
-      {"clremap", register_filter(gstcl::kRemap)},
+      {"clremap", register_filter(gstcl::kRemap)},         {"clconvert", register_filter(gstcl::kConvert)},
+      {"clupload", register_filter(gstcl::kUpload)},       {"cldownload", register_filter(gstcl::kDownload)},
   };
   for (const auto& [name, type] : elements) {
     if (!gst_element_register(plugin, name, GST_RANK_NONE, type)) return FALSE;

@@ -3,11 +3,33 @@
 namespace gstcl {
 namespace {
 
-std::string video_caps() {
+std::string video_caps(const std::string& more_formats = "") {
   std::string formats;
   for (const std::string& format : rgb_formats()) formats += join(format, ", ");
-  return join("video/x-raw, format=(string){ ", formats, "RGBA64_LE, NV12, I420, GRAY8, GRAY16_LE }, width=[1, ",
-              raw::kMaxSide, "], height=[1, ", raw::kMaxSide, "], framerate=", GST_VIDEO_FPS_RANGE);
+  return join("video/x-raw, format=(string){ ", formats, "RGBA64_LE, NV12, I420, GRAY8, GRAY16_LE", more_formats,
+              " }, width=[1, ", raw::kMaxSide, "], height=[1, ", raw::kMaxSide, "], framerate=", GST_VIDEO_FPS_RANGE);
+}
+
+std::string convertible_caps() {
+  std::string formats = ", YUY2, UYVY";
+  for (const raw::Format& format : raw::formats()) {
+    if (!format.is_bayer && format.name != "GRAY8" && format.name != "GRAY16_LE") formats += ", " + format.name;
+  }
+  return video_caps(formats);
+}
+
+std::string caps_text(Input kind) {
+  if (kind == Input::video) return video_caps();
+  if (kind == Input::bayer) return raw::bayer_caps();
+  return kind == Input::convertible ? convertible_caps() : join(convertible_caps(), "; ", raw::bayer_caps());
+}
+
+Owned<GstCaps> without_fields(GstCaps* caps, std::initializer_list<const char*> names) {
+  Owned<GstCaps> rest(gst_caps_copy(caps));
+  for (guint i = 0; i < gst_caps_get_size(rest.get()); ++i) {
+    for (const char* name : names) gst_structure_remove_field(gst_caps_get_structure(rest.get(), i), name);
+  }
+  return rest;
 }
 
 Owned<GstCaps> in_either_memory(GstCaps* caps) {
@@ -42,7 +64,6 @@ Owned<GstCaps> first_with(GstCaps* candidates, const FormatNames& formats) {
   return nullptr;
 }
 
-// An encoder then signals what the kernels wrote.
 void state_yuv_defaults(GstCaps* caps) {
   GstVideoInfo info;
   if (!gst_video_info_from_caps(&info, caps) || !GST_VIDEO_INFO_IS_YUV(&info)) return;
@@ -58,18 +79,25 @@ void state_yuv_defaults(GstCaps* caps) {
 
 FormatNames rgb_formats() { return {"RGBx", "BGRx", "xRGB", "xBGR", "RGBA", "BGRA", "ARGB", "ABGR", "RGB", "BGR"}; }
 
+Input output_of(Input kind) { return kind == Input::anything ? kind : Input::video; }
+
 Owned<GstCaps> template_caps(Input kind) {
-  const Owned<GstCaps> plain(gst_caps_from_string((kind == Input::bayer ? raw::bayer_caps() : video_caps()).c_str()));
+  const Owned<GstCaps> plain(gst_caps_from_string(caps_text(kind).c_str()));
   return in_either_memory(plain.get());
 }
 
 Owned<GstCaps> caps_across(GstCaps* caps, Input from, Input to) {
   if (gst_caps_is_any(caps)) return template_caps(to);
-  const Owned<GstCaps> other(gst_caps_copy(caps));
+  Owned<GstCaps> other(gst_caps_copy(caps));
+  if (from != to) other = without_fields(caps, {"format", "colorimetry", "chroma-site", "bpp"});
   for (guint i = 0; from != to && i < gst_caps_get_size(other.get()); ++i) {
-    GstStructure* fields = gst_caps_get_structure(other.get(), i);
-    gst_structure_set_name(fields, to == Input::bayer ? "video/x-bayer" : "video/x-raw");
-    gst_structure_remove_fields(fields, "format", "colorimetry", "chroma-site", "bpp", nullptr);
+    gst_structure_set_name(gst_caps_get_structure(other.get(), i),
+                           to == Input::bayer ? "video/x-bayer" : "video/x-raw");
+  }
+  if (from == Input::convertible || to == Input::convertible) {
+    other = without_fields(other.get(), {"width", "height", "pixel-aspect-ratio"});
+    // A source that has the choice then picks what needs no conversion.
+    if (to == Input::convertible) other.reset(gst_caps_merge(gst_caps_copy(caps), other.release()));
   }
   return Owned<GstCaps>(
       gst_caps_intersect_full(in_either_memory(other.get()).get(), template_caps(to).get(), GST_CAPS_INTERSECT_FIRST));
@@ -82,17 +110,16 @@ Owned<GstCaps> at_any_size(GstCaps* caps) {
   return any;
 }
 
-Owned<GstCaps> nearest_to_size(GstCaps* candidates, Size wanted) {
-  Owned<GstCaps> exact(
-      gst_caps_intersect_full(candidates, at_size(candidates, wanted).get(), GST_CAPS_INTERSECT_FIRST));
-  if (!gst_caps_is_empty(exact.get())) return exact;
-  Owned<GstCaps> nearest(gst_caps_copy(candidates));
-  for (guint i = 0; i < gst_caps_get_size(nearest.get()); ++i) {
-    GstStructure* fields = gst_caps_get_structure(nearest.get(), i);
-    gst_structure_fixate_field_nearest_int(fields, "width", wanted.width);
-    gst_structure_fixate_field_nearest_int(fields, "height", wanted.height);
-  }
-  return nearest;
+Size size_of(GstCaps* caps) {
+  Size size;
+  gst_structure_get(gst_caps_get_structure(caps, 0), "width", G_TYPE_INT, &size.width, "height", G_TYPE_INT,
+                    &size.height, nullptr);
+  return size;
+}
+
+Owned<GstCaps> preferring(GstCaps* candidates, GstCaps* wanted) {
+  Owned<GstCaps> exact(gst_caps_intersect_full(candidates, wanted, GST_CAPS_INTERSECT_FIRST));
+  return gst_caps_is_empty(exact.get()) ? Owned<GstCaps>(gst_caps_ref(candidates)) : std::move(exact);
 }
 
 bool downstream_takes_size(GstElement* element, Size size) {
@@ -101,15 +128,27 @@ bool downstream_takes_size(GstElement* element, Size size) {
   return !gst_caps_is_empty(taken.get());
 }
 
-Owned<GstCaps> choose_output(GstCaps* candidates, const std::vector<FormatNames>& preferred) {
+Owned<GstCaps> choose_format(GstCaps* candidates, const std::vector<FormatNames>& preferred) {
   for (const FormatNames& formats : preferred) {
-    Owned<GstCaps> chosen = first_with(candidates, formats);
-    if (!chosen) continue;
-    chosen.reset(gst_caps_fixate(chosen.release()));
-    state_yuv_defaults(chosen.get());
-    return chosen;
+    if (Owned<GstCaps> chosen = first_with(candidates, formats)) return chosen;
   }
-  return Owned<GstCaps>(gst_caps_fixate(gst_caps_ref(candidates)));
+  return Owned<GstCaps>(gst_caps_copy_nth(candidates, 0));
+}
+
+Owned<GstCaps> fixated(Owned<GstCaps> caps) {
+  caps.reset(gst_caps_fixate(caps.release()));
+  state_yuv_defaults(caps.get());
+  return caps;
+}
+
+Owned<GstCaps> Operation::output_caps(GstCaps* input, GstCaps* candidates) {
+  const Size wanted = output_size(size_of(input));
+  const std::vector<FormatNames> preferred = preferred_formats(input);
+  Owned<GstCaps> chosen = choose_format(preferring(candidates, at_size(candidates, wanted).get()).get(), preferred);
+  GstStructure* fields = gst_caps_get_structure(chosen.get(), 0);
+  gst_structure_fixate_field_nearest_int(fields, "width", wanted.width);
+  gst_structure_fixate_field_nearest_int(fields, "height", wanted.height);
+  return preferred.empty() ? Owned<GstCaps>(gst_caps_fixate(chosen.release())) : fixated(std::move(chosen));
 }
 
 }  // namespace gstcl

@@ -100,6 +100,11 @@ Consumer Filter::as_consumer() const {
 
 void Filter::propose_allocation(GstQuery* query) {
   if (!negotiated_) return;
+  if (operation->is_mover()) {
+    gst_pad_peer_query(GST_BASE_TRANSFORM_SRC_PAD(element_), query);
+    find_consumer(query);  // which takes it out, so that the filter before runs its work
+    return;
+  }
   offer_pool(context_, query, operation->input_stride());
   announce_consumer(query, std::make_shared<const Consumer>(as_consumer()));
 }
@@ -123,6 +128,10 @@ void Filter::prepare_chain() {
 Owned<GstBuffer> Filter::process(GstBuffer* input) {
   if (!negotiated_) throw Error(GST_STREAM_ERROR_FORMAT, "A buffer came before any caps");
   Negotiated& now = *negotiated_;
+  if (operation->is_mover()) {
+    ++frames_;
+    return operation->move(now.stream, input);
+  }
   if (has_new_settings_ || !now.is_planned) plan();
   const std::optional<Layout> layout = layout_unless_dropped(input);
   if (!layout) return nullptr;

@@ -94,20 +94,14 @@ gboolean query(GstBaseTransform* element, GstPadDirection direction, GstQuery* q
 
 GstCaps* transform_caps(GstBaseTransform* element, GstPadDirection direction, GstCaps* caps, GstCaps* allowed) {
   const Input input = class_of(element)->info->input;
-  Owned<GstCaps> other =
-      direction == GST_PAD_SINK ? caps_across(caps, input, Input::video) : caps_across(caps, Input::video, input);
+  Owned<GstCaps> other = direction == GST_PAD_SINK ? caps_across(caps, input, output_of(input))
+                                                   : caps_across(caps, output_of(input), input);
   if (filter(element).operation->resizes()) other = at_any_size(other.get());
   return allowed ? gst_caps_intersect_full(allowed, other.get(), GST_CAPS_INTERSECT_FIRST) : other.release();
 }
 
 GstCaps* fixate_caps(GstBaseTransform* element, GstPadDirection, GstCaps* input, GstCaps* candidates) {
-  Size size;
-  gst_structure_get(gst_caps_get_structure(input, 0), "width", G_TYPE_INT, &size.width, "height", G_TYPE_INT,
-                    &size.height, nullptr);
-  const Size wanted = filter(element).operation->output_size(size);
-  return choose_output(nearest_to_size(Owned<GstCaps>(candidates).get(), wanted).get(),
-                       filter(element).operation->preferred_formats(input))
-      .release();
+  return filter(element).operation->output_caps(input, Owned<GstCaps>(candidates).get()).release();
 }
 
 gboolean sink_event(GstBaseTransform* element, GstEvent* event) {
@@ -115,6 +109,11 @@ gboolean sink_event(GstBaseTransform* element, GstEvent* event) {
     self(element)->has_failed = !succeeds(element, [&] { filter(element).flush(); });
   } else if (GST_EVENT_TYPE(event) == GST_EVENT_EOS && !self(element)->has_failed) {
     succeeds(element, [&] { filter(element).drain(); });
+  } else if (GST_EVENT_TYPE(event) == GST_EVENT_TAG) {
+    GstTagList* tags = nullptr;
+    gst_event_parse_tag(event, &tags);
+    const PropertyNames names = filter(element).operation->take_tags(tags);
+    if (!names.empty()) filter(element).settings_changed(names);
   }
   return base_class()->sink_event(element, event);
 }
@@ -242,7 +241,7 @@ void element_class_init(gpointer untyped, gpointer data) {
     gst_element_class_add_pad_template(element, gst_pad_template_new(name, direction, GST_PAD_ALWAYS, caps.get()));
   };
   add_pad("sink", GST_PAD_SINK, info.input);
-  add_pad("src", GST_PAD_SRC, Input::video);
+  add_pad("src", GST_PAD_SRC, output_of(info.input));
 }
 
 void element_init(GTypeInstance* instance, gpointer klass) {

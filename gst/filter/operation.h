@@ -6,6 +6,7 @@
 #include <mutex>
 #include <set>
 
+#include "gst/base/owned.h"
 #include "gst/base/properties.h"
 #include "gst/filter/runner.h"
 #include "gst/filter/stream.h"
@@ -43,6 +44,16 @@ class Operation {
   // For an element that changes the format: lists of formats, the best list first. The output gets the first format
   // that downstream offers from the first list that it takes at all.
   [[nodiscard]] virtual std::vector<FormatNames> preferred_formats(GstCaps* /*input*/) const { return {}; }
+
+  // Chooses among the output caps that downstream takes, by default as the three above say.
+  virtual Owned<GstCaps> output_caps(GstCaps* input, GstCaps* candidates);
+
+  // For an element that only moves bytes: move() takes the place of a plan, and downstream answers for allocation.
+  [[nodiscard]] virtual bool is_mover() const { return false; }
+  virtual Owned<GstBuffer> move(const Stream& /*stream*/, GstBuffer* /*frame*/) { return nullptr; }
+
+  // Returns the properties whose effect the stream's tags have changed.
+  virtual PropertyNames take_tags(GstTagList* /*tags*/) { return {}; }
 
   // On the thread that set the properties, so slow work here does not stall the stream. A fault is a warning.
   virtual void changed(const PropertyNames& /*names*/) {}
@@ -97,8 +108,9 @@ inline GType border_type() {
                                              {"wrap", "xyz|abc"}});
 }
 
-// A filter on video keeps the format. One on Bayer frames gives whichever downstream takes.
-enum class Input { video, bayer };
+// A filter on video keeps the format, as does one on anything that another takes. One on Bayer frames gives whichever
+// downstream takes, and one on convertible video does so at any size.
+enum class Input { video, bayer, convertible, anything };
 
 // An action signal with no result. It counts as setting a property of its name, so changed() follows `run`.
 struct Action {

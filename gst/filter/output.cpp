@@ -29,7 +29,13 @@ Stage output_stage(const PixelFormat& from, const Affine& to_rgb, const GstVideo
   }
   stage.values.s[12] = to.chroma_origin()[0] == 0;
   stage.values.s[13] = to.chroma_origin()[1] == 0;
+  clip_colours(stage, 0, from.full_scale());
   return stage;
+}
+
+void clip_colours(Stage& output, int lowest, int highest) {
+  output.values.s[14] = lowest;
+  output.values.s[15] = highest;
 }
 
 }  // namespace gstcl

@@ -1,0 +1,109 @@
+// clupload and cldownload: docs/clupload.md.
+
+#include "gst/elements/elements.h"
+#include "gst/filter/operation.h"
+#include "gst/filter/staging.h"
+
+namespace gstcl {
+namespace {
+
+// A buffer that stays mapped for reading.
+class Reading {
+ public:
+  explicit Reading(GstBuffer* buffer) : buffer_(gst_buffer_ref(buffer)) {
+    if (!gst_buffer_map(buffer, &map, GST_MAP_READ)) {
+      throw Error(GST_RESOURCE_ERROR_READ,
+                  join("Cannot map an input buffer of ", gst_buffer_get_size(buffer), " bytes"));
+    }
+  }
+  Reading(const Reading&) = delete;
+  Reading& operator=(const Reading&) = delete;
+  ~Reading() { gst_buffer_unmap(buffer_.get(), &map); }
+
+  GstMapInfo map = {};
+
+ private:
+  Owned<GstBuffer> buffer_;
+};
+
+// The base filter copies the other metas, but none that describes memory.
+Owned<GstBuffer> laid_out_as(GstBuffer* original, GstMemory* memory) {
+  Owned<GstBuffer> moved(gst_buffer_new());
+  gst_buffer_append_memory(moved.get(), memory);
+  if (GstVideoMeta* meta = gst_buffer_get_video_meta(original)) {
+    gst_buffer_add_video_meta_full(moved.get(), meta->flags, meta->format, meta->width, meta->height, meta->n_planes,
+                                   meta->offset, meta->stride)
+        ->alignment = meta->alignment;
+  }
+  return moved;
+}
+
+struct NoSettings {};
+
+class Mover : public OperationWith<NoSettings> {
+  Plan plan(const Stream&) override { return {}; }
+  [[nodiscard]] bool is_mover() const override { return true; }
+};
+
+class Upload : public Mover {
+  Owned<GstBuffer> move(const Stream& stream, GstBuffer* frame) override {
+    Owned<GstBuffer> moved =
+        resident_contents(stream, frame) ? Owned<GstBuffer>(gst_buffer_ref(frame)) : copy(stream, frame);
+    if (const BlockRef block = resident_contents(stream, moved.get())->block()) block->start_upload();
+    return moved;
+  }
+
+  Owned<GstBuffer> copy(const Stream& stream, GstBuffer* frame) {
+    if (!allocator_) allocator_.reset(GST_OBJECT(new_allocator(stream.context)));
+    const Reading bytes(frame);
+    Owned<GstBuffer> moved =
+        laid_out_as(frame, gst_allocator_alloc(GST_ALLOCATOR(allocator_.get()), bytes.map.size, nullptr));
+    if (bytes.map.size > 0 && gst_buffer_fill(moved.get(), 0, bytes.map.data, bytes.map.size) != bytes.map.size) {
+      throw Error(GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+                  join("Cannot put a buffer of ", bytes.map.size, " bytes on the device"));
+    }
+    return moved;
+  }
+
+  void stop() override { allocator_.reset(); }
+
+  Owned<GstObject> allocator_;
+};
+
+class Download : public Mover {
+  // The host's view of the frame becomes ordinary memory, without another copy.
+  Owned<GstBuffer> move(const Stream&, GstBuffer* frame) override {
+    if (gst_buffer_get_size(frame) == 0 || !Contents::of(gst_buffer_peek_memory(frame, 0)))
+      return Owned<GstBuffer>(gst_buffer_ref(frame));
+    auto* bytes = new Reading(frame);
+    return laid_out_as(
+        frame, gst_memory_new_wrapped(GST_MEMORY_FLAG_READONLY, bytes->map.data, bytes->map.size, 0, bytes->map.size,
+                                      bytes, [](gpointer reading) { delete static_cast<Reading*>(reading); }));
+  }
+};
+
+std::vector<Property> no_properties() { return {}; }
+
+}  // namespace
+
+const ElementInfo kUpload = {
+    .type_name = "GstCLUpload",
+    .long_name = "OpenCL upload",
+    .classification = "Filter/Video",
+    .description = "Moves frames to the device",
+    .input = Input::anything,
+    .properties = no_properties,
+    .create = create<Upload>,
+};
+
+const ElementInfo kDownload = {
+    .type_name = "GstCLDownload",
+    .long_name = "OpenCL download",
+    .classification = "Filter/Video",
+    .description = "Moves frames to ordinary memory",
+    .input = Input::anything,
+    .properties = no_properties,
+    .create = create<Download>,
+};
+
+}  // namespace gstcl

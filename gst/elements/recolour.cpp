@@ -1,0 +1,107 @@
+#include "gst/elements/recolour.h"
+
+#include "gst/base/error.h"
+#include "gst/filter/output.h"
+
+namespace gstcl {
+namespace {
+
+std::optional<raw::Format> foreign_grey(const Stream& stream) {
+  const bool is_big_endian = GST_VIDEO_INFO_FORMAT(&stream.in) == GST_VIDEO_FORMAT_GRAY16_BE;
+  return is_big_endian ? raw::find_format(GST_VIDEO_INFO_NAME(&stream.in)) : stream.sensor;
+}
+
+// What the numbers in the work format mean.
+GstVideoInfo decoded_info(const Stream& stream) {
+  return stream.sensor ? video_info(GST_VIDEO_FORMAT_GRAY16_LE, 2, 2) : stream.in;
+}
+
+Levels resolved(const Stream& stream, Levels levels) {
+  const auto [black, white] = luma_range(decoded_info(stream));
+  if (levels.black == 0) levels.black = static_cast<int>(black);
+  if (levels.white == 0) levels.white = stream.sensor ? (1 << stream.sensor->depth) - 1 : static_cast<int>(white);
+  if (levels.black >= levels.white) {
+    throw Error(GST_LIBRARY_ERROR_SETTINGS,
+                join("black-level=", levels.black, " is not below the white level, ", levels.white));
+  }
+  return levels;
+}
+
+// From the work format's components to R, G and B.
+Affine stretched_to_rgb(const Stream& stream, Levels levels) {
+  const GstVideoInfo info = decoded_info(stream);
+  const auto [black, white] = luma_range(info);
+  const double gain = (white - black) / (levels.white - levels.black);
+  Affine stretch{};
+  for (size_t i = 0; i < 3; ++i) {
+    const bool is_stretched = i == 0 || GST_VIDEO_INFO_IS_RGB(&info);
+    stretch.rows[i][i] = is_stretched ? gain : 1;
+    stretch.rows[i][3] = is_stretched ? black - gain * levels.black : 0;
+  }
+  return to_rgb(info).after(stretch);
+}
+
+Stage grey_source(const raw::Format& grey) {
+  return {.slot = Slot::source,
+          .code = intern({{"packing.h", "decode.cl"},
+                          {{"PACKING", static_cast<int>(grey.packing)}, {"SAMPLE_BITS", grey.stored_bits}}}),
+          .needs_whole_blocks = true};
+}
+
+// Along an axis where `repeats`, each pixel takes its own chroma sample alone.
+Stage yuv_source(const GstVideoInfo& in, std::array<bool, 2> repeats) {
+  Stage stage{.slot = Slot::source,
+              .code = intern(
+                  {{"decode.cl"}, {{"IN_PLANES", GST_VIDEO_INFO_N_PLANES(&in)}, {"LUMA_BYTE", in.finfo->poffset[0]}}}),
+              .needs_whole_blocks = true};
+  const std::array<double, 2> origin = PixelFormat(in).chroma_origin();
+  for (size_t axis = 0; axis < 2; ++axis) {
+    if (repeats.at(axis)) continue;
+    const auto quarters = static_cast<int>(2 * origin.at(axis));
+    stage.values.s[2 * axis] = quarters;
+    stage.values.s[2 * axis + 1] = 2 - quarters;
+  }
+  return stage;
+}
+
+Part part_for_yuv(const GstVideoInfo& in, const Affine& to_rgb, GstVideoInfo out) {
+  // Chroma that stays in its place is repeated and then averaged, which gives it back unblurred.
+  std::array<bool, 2> stays = {};
+  for (size_t axis = 0; axis < 2 && GST_VIDEO_INFO_IS_YUV(&out); ++axis)
+    stays.at(axis) = PixelFormat(in).chroma_origin().at(axis) == PixelFormat(out).chroma_origin().at(axis);
+  if (stays[0]) out.chroma_site = static_cast<GstVideoChromaSite>(out.chroma_site & ~GST_VIDEO_CHROMA_SITE_H_COSITED);
+  const PixelFormat work(GST_VIDEO_FORMAT_RGBx);
+  return {work.code(), {yuv_source(in, stays), output_stage(work, to_rgb, out)}};
+}
+
+}  // namespace
+
+bool is_foreign(const Stream& stream) {
+  return foreign_grey(stream) || (GST_VIDEO_INFO_IS_YUV(&stream.in) && GST_VIDEO_INFO_N_PLANES(&stream.in) == 1);
+}
+
+bool changes_colours(const Stream& stream, Levels levels) {
+  if (is_foreign(stream) || stream.in.finfo != stream.out.finfo) return true;
+  const Levels range = resolved(stream, levels), own = resolved(stream, {});
+  return range.black != own.black || range.white != own.white || to_rgb(stream.in).rows != to_rgb(stream.out).rows;
+}
+
+bool moves_chroma(const GstVideoInfo& in, const GstVideoInfo& out) {
+  return GST_VIDEO_INFO_IS_YUV(&in) && PixelFormat(in).chroma_origin() != PixelFormat(out).chroma_origin();
+}
+
+Step recolour_step(const Stream& stream, Levels levels, const GstVideoInfo& out) {
+  const Levels range = resolved(stream, levels);
+  const Affine matrix = stretched_to_rgb(stream, range);
+  if (GST_VIDEO_INFO_IS_YUV(&stream.in)) return {{part_for_yuv(stream.in, matrix, out)}, out};
+
+  const std::optional<raw::Format> grey = foreign_grey(stream);
+  const PixelFormat work = grey ? PixelFormat(GST_VIDEO_FORMAT_GRAY16_LE) : PixelFormat(stream.in);
+  std::vector<Stage> stages;
+  if (grey) stages.push_back(grey_source(*grey));
+  stages.push_back(output_stage(work, matrix, out));
+  clip_colours(stages.back(), range.black, range.white);
+  return {{Part(work.code(), std::move(stages))}, out};
+}
+
+}  // namespace gstcl

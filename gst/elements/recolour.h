@@ -1,0 +1,22 @@
+// The step of clconvert that changes the format and the levels: kernels/decode.cl and output.cl.
+#pragma once
+
+#include "gst/filter/stream.h"
+
+namespace gstcl {
+
+// The input's code values of black and white. 0 stands for the format's own.
+struct Levels {
+  int black = 0, white = 0;
+};
+
+// Whether the input has none of the filters' formats, so that only this step can read it.
+bool is_foreign(const Stream& stream);
+// Whether the output's samples are other numbers than the input's, wherever they lie.
+bool changes_colours(const Stream& stream, Levels levels);
+bool moves_chroma(const GstVideoInfo& in, const GstVideoInfo& out);
+
+// From the stream's input format to `out`, at the size of `out`.
+Step recolour_step(const Stream& stream, Levels levels, const GstVideoInfo& out);
+
+}  // namespace gstcl
