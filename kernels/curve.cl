@@ -1,135 +1,176 @@
 // From a frame's histograms to its tone curves, by one work group. docs/clautogamma.md gives the formulas.
-// Levels and factors have 16 binary places.
+// Levels count bins from black.
 
 #define SAMPLE_STEP values.s0
-#define SAMPLES (uint) values.s1  // of each colour
-#define RANK (uint) values.s2
-#define IS_LINKED values.s3
-#define MARGIN values.s4
-#define MAX_GAIN values.s5
-#define LOG_TARGET values.s6  // LOG_BITS binary places
-#define MIN_EXPONENT values.s7
-#define MAX_EXPONENT values.s8
-#define SMOOTHING values.s9
+#define RANK (uint) values.s1
+#define IS_LINKED values.s2
+#define BLACK values.s3  // the bin
+#define WHITE values.s4  // the level
+#define PER_WHITE as_float(values.s5)
+#define PER_SAMPLE as_float(values.s6)
+#define MARGIN as_float(values.s7)
+#define MAX_GAIN as_float(values.s8)
+#define LOG_TARGET as_float(values.s9)
+#define MIN_EXPONENT as_float(values.sa)
+#define MAX_EXPONENT as_float(values.sb)
+#define SMOOTHING as_float(values.sc)
 
-#define BINS (COLOURS * 256)
-#define ONE 65536
-
-// As gstcl::ToneCurves.
-typedef struct {
-  uchar levels[3 * 256];
-  int low[3], high[3];
-  int exponent;
-} Curves;
+#if DEPTH == 8
+#define TALLY_SPACE local
+#else
+#define TALLY_SPACE global
+#endif
 
 typedef struct {
   uint counts[BINS];
   uint ranked[BINS];  // the counts that a colour takes its percentiles from
-  uint ranked_sixteens[BINS / 16];
+} Tally;
+
+// The stretched level is fma(level - low, slope, start) * scale, from 0 to 1.
+typedef struct {
+  float low, slope, start, scale;
+} Stretch;
+
+typedef struct {
+  uint ranked_by_16[BINS / 16], ranked_by_256[16 * COLOURS];
+  float brightness[256], brightness_by_16[16];
+  Stretch stretch[COLOURS];
   int ends[COLOURS][2];
-  ulong brightness[256];
-  ulong brightness_sixteens[16];
+  int has_light, has_dark;
 } CurveMemory;
 
-// The index in `counts`, taken from the top down if `flip` is 15, where the running sum reaches *rank.
-// Leaves the rank within that entry.
-INLINE int find_rank(local const uint* counts, int flip, uint* rank) {
+#define SIXTEEN(space, counts, i) ((space const uint16*)(counts))[i]
+
+INLINE uint sum_of(uint16 counts) {
+  const uint4 sums = counts.s0123 + counts.s4567 + counts.s89ab + counts.scdef;
+  return sums.x + sums.y + sums.z + sums.w;
+}
+
+// The entry, counted from either end, where the running sum reaches *rank. Leaves the rank within that entry.
+INLINE int find_rank(uint16 entries, bool is_from_top, uint* rank) {
+  union {
+    uint16 all;
+    uint entry[16];
+  } counts = {is_from_top ? entries.sfedcba9876543210 : entries};
   uint sum = 0, before = 0;
   int passed = 0;
   UNROLLED(i, 15) {
-    sum += counts[i ^ flip];
+    sum += counts.entry[i];
     passed += sum < *rank;
     before = sum < *rank ? sum : before;
   }
   *rank -= before;
-  return passed ^ flip;
+  return is_from_top ? 15 - passed : passed;
 }
 
-// The stretched level, times *divisor.
-INLINE uint stretched(int level, local const int* ends, int16 values, uint* divisor) {
-  const int low = ends[0], high = ends[1], range = high - low;
-  *divisor = max(range, 1);
-  if (range <= 0) return level * ONE;
-  const int widening = min(MARGIN, range * min(MAX_GAIN - ONE, range * (ONE / 8)) / 2);
-  const int from = max(low * ONE - widening, 0), to = min(high * ONE + widening, 255 * ONE);
-  return clamp((long)from * range + (long)(level - low) * (to - from), 0L, 255L * ONE * range);
+INLINE float level_of_bin(int bin, int16 values) { return min(max(bin - BLACK, 0), WHITE); }
+
+INLINE Stretch stretch_between(float low, float high, int16 values) {
+  const float range = high - low;
+  const Stretch none = {0, 1, 0, PER_WHITE};
+  if (range <= 0) return none;
+  const float most = range * AT_MOST(MAX_GAIN - 1, range * PER_WHITE * (255.0f * 0.125f)) * 0.5f;
+  const float widening = AT_MOST(MARGIN, most);
+  const float from = AT_LEAST(low - widening, 0.0f), to = AT_MOST(high + widening, (float)WHITE);
+  const Stretch stretch = {low, to - from, from * range, reciprocal(range) * PER_WHITE};
+  return stretch;
 }
 
-// The luma weights, in 5000ths.
-INLINE uint weight_of(int colour) {
+INLINE float stretched(int bin, Stretch stretch, int16 values) {
+  const float share = fma(level_of_bin(bin, values) - stretch.low, stretch.slope, stretch.start) * stretch.scale;
+  return share < 1e-12f ? 0.0f : share > 0.999999f ? 1.0f : share;
+}
+
+INLINE float luma_weight(int colour) {
 #if COLOURS == 1
-  return 5000;
+  return 1;
 #else
-  return FIRST_COLOUR + colour == GREEN_CHANNEL ? 3576 : FIRST_COLOUR + colour == RED_CHANNEL ? 1063 : 361;
+  return FIRST_COLOUR + colour == GREEN_CHANNEL ? 0.7152f : FIRST_COLOUR + colour == RED_CHANNEL ? 0.2126f : 0.0722f;
 #endif
 }
 
-// `brightness` sums the weighted, stretched levels, with 12 binary places.
-INLINE int exponent_for(ulong brightness, int16 values) {
-  const ulong white = (ulong)SAMPLES * 5000 * (255 << 12);
-  if (brightness == 0 || brightness == white) return ONE;
-  const long exponent = (long)-LOG_TARGET * ONE / max(fixed_log2(white) - fixed_log2(brightness), 1);
-  return clamp(exponent, (long)MIN_EXPONENT, (long)MAX_EXPONENT);
-}
-
-INLINE void take_counts(local CurveMemory* memory, int level, const uint counts[COLOURS], bool is_linked) {
+INLINE void take_counts(TALLY_SPACE Tally* tally, int bin, const uint counts[COLOURS], bool is_linked) {
   uint pooled = 0;
   UNROLLED(c, COLOURS) pooled += counts[c];
   UNROLLED(c, COLOURS) {
-    memory->counts[256 * c + level] = counts[c];
-    memory->ranked[256 * c + level] = is_linked ? pooled : counts[c];
+    tally->counts[LEVELS * c + bin] = counts[c];
+    tally->ranked[LEVELS * c + bin] = is_linked ? pooled : counts[c];
   }
 }
 
-// After take_counts() for each level. `past` holds the smoothed curves from frame to frame.
-INLINE void make_curves(local CurveMemory* memory, int16 values, global int* past, global Curves* curves) {
-  IN_GROUP(i, BINS / 16) {
-    local const uint4* fours = (local const uint4*)memory->ranked + 4 * i;
-    const uint4 sum = fours[0] + fours[1] + fours[2] + fours[3];
-    memory->ranked_sixteens[i] = sum.x + sum.y + sum.z + sum.w;
-  }
+INLINE void find_stretches(TALLY_SPACE const Tally* tally, local CurveMemory* memory, int16 values,
+                           global Curves* curves) {
+  IN_GROUP(i, BINS / 16) memory->ranked_by_16[i] = sum_of(SIXTEEN(TALLY_SPACE, tally->ranked, i));
   GROUP_BARRIER();
-
-  IN_GROUP(i, 2 * COLOURS) {
-    const int c = i / 2, is_high = i % 2;
+#if LEVELS > 256
+  IN_GROUP(i, BINS / 256) memory->ranked_by_256[i] = sum_of(SIXTEEN(local, memory->ranked_by_16, i));
+  GROUP_BARRIER();
+#endif
+  IN_GROUP(end, 2 * COLOURS) {
+    const int c = end / 2, is_high = end % 2;
     uint rank = RANK;
-    const int sixteen = find_rank(memory->ranked_sixteens + 16 * c, 15 * is_high, &rank);
-    const int level = 16 * sixteen + find_rank(memory->ranked + 256 * c + 16 * sixteen, 15 * is_high, &rank);
-    memory->ends[c][is_high] = level;
-    (is_high ? curves->high : curves->low)[c] = level;
+    int i = c;
+    if (LEVELS > 256) i = 16 * i + find_rank(SIXTEEN(local, memory->ranked_by_256, i), is_high, &rank);
+    i = 16 * i + find_rank(SIXTEEN(local, memory->ranked_by_16, i), is_high, &rank);
+    i = 16 * i + find_rank(SIXTEEN(TALLY_SPACE, tally->ranked, i), is_high, &rank);
+    (is_high ? curves->high : curves->low)[c] = memory->ends[c][is_high] = level_of_bin(i % LEVELS, values);
   }
   GROUP_BARRIER();
+  IN_GROUP(c, COLOURS) {
+    memory->stretch[c] = stretch_between(memory->ends[c][0], memory->ends[c][1], values);
+    if (c == 0) memory->has_light = memory->has_dark = 0;
+  }
+  GROUP_BARRIER();
+}
 
-  IN_GROUP(level, 256) {
-    ulong sum = 0;
-    UNROLLED(c, COLOURS) {
-      uint divisor;
-      const uint scaled = stretched(level, memory->ends[c], values, &divisor);
-      sum += (ulong)((scaled / divisor + 8) >> 4) * weight_of(c) * memory->counts[256 * c + level];
+// The sums are split the same way whatever the size of the work group, so that they round the same.
+INLINE float find_exponent(TALLY_SPACE const Tally* tally, local CurveMemory* memory, int16 values) {
+  IN_GROUP(i, 256) {
+    float sum = 0;
+    bool has_dark = false;
+    ROLLED(k, LEVELS / 256) UNROLLED(c, COLOURS) {
+      const float share = stretched(256 * k + i, memory->stretch[c], values);
+      const uint count = tally->counts[LEVELS * c + 256 * k + i];
+      sum = fma(share * luma_weight(c), (float)count, sum);
+      has_dark |= count > 0 && share < 1;
     }
-    memory->brightness[level] = sum;
+    memory->brightness[i] = sum;
+    if (sum > 0) atomic_or(&memory->has_light, 1);
+    if (has_dark) atomic_or(&memory->has_dark, 1);
   }
   GROUP_BARRIER();
-
   IN_GROUP(i, 16) {
-    ulong sum = 0;
+    float sum = 0;
     UNROLLED(k, 16) sum += memory->brightness[16 * k + i];
-    memory->brightness_sixteens[i] = sum;
+    memory->brightness_by_16[i] = sum;
   }
   GROUP_BARRIER();
+  if (!memory->has_light || !memory->has_dark) return 1;
+  float sum = 0;
+  UNROLLED(i, 16) sum += memory->brightness_by_16[i];
+  const float halvings = -log2_of(sum * PER_SAMPLE);
+  const float exponent = -LOG_TARGET * reciprocal(AT_LEAST(halvings, 1e-6f));
+  return LIMITED(exponent, MIN_EXPONENT, MAX_EXPONENT);
+}
 
-  ulong brightness = 0;
-  UNROLLED(i, 16) brightness += memory->brightness_sixteens[i];
-  const int exponent = exponent_for(brightness, values);
+// After take_counts() for each bin. `past` holds the smoothed curves from frame to frame.
+INLINE void make_curves(TALLY_SPACE const Tally* tally, local CurveMemory* memory, int16 values, global float* past,
+                        global Curves* curves) {
+  find_stretches(tally, memory, values, curves);
+  const float exponent = find_exponent(tally, memory, values);
   if (ITEM == 0) curves->exponent = exponent;
-  IN_GROUP(i, 256) UNROLLED(c, COLOURS) {
-    const int bin = 256 * c + i;
-    uint divisor;
-    const uint scaled = stretched(i, memory->ends[c], values, &divisor);
-    const long halvings = max(fixed_log2(255L * ONE * divisor) - fixed_log2(max(scaled, 1u)), 0);
-    int level = scaled ? (long)fixed_exp2_down(halvings * exponent >> 16) * 255 >> 14 : 0;
-    if (SMOOTHING) level += (long)(past[bin] - level) * SMOOTHING >> 16;
-    past[bin] = level;
-    curves->levels[bin] = (level + ONE / 2) >> 16;
+  IN_GROUP(i, LEVELS) UNROLLED(c, COLOURS) {
+    const int bin = LEVELS * c + i;
+    const float linear = stretched(i, memory->stretch[c], values);
+    const float halvings = -log2_of(AT_LEAST(linear, 1e-12f)) * exponent;
+    float share = linear > 0 ? halved(AT_LEAST(halvings, 0.0f)) : 0.0f;
+    if (SMOOTHING > 0) share = fma(past[bin] - share, SMOOTHING, share);
+    past[bin] = share > 1e-12f ? share : 0.0f;
+#if DEPTH == 8
+    curves->table[bin] = BLACK + (int)fma(share, (float)WHITE, 0.5f);
+#else
+    const float code = fma(share, (float)WHITE, (float)BLACK) * (65535.0f * 0x1.001001p-12f) + 0.5f;
+    curves->table[bin][0] = curves->table[i > 0 ? bin - 1 : bin + LEVELS - 1][1] = min((int)code, 65535);
+#endif
   }
 }

@@ -1,26 +1,41 @@
-// Sink: counts the levels of each colour. The work group that finishes last makes the curves, which saves a launch.
+// Sink: counts the levels of each colour, and makes the curves from the counts.
+// The host defines HAS_ROOM: whether a GPU's local memory holds the counters.
 
-// In `scratch`. All but `past` is zero between frames.
+// In `scratch`. `counts` and `finished_groups` are zero between frames.
 typedef struct {
-  uint counts[3 * 256];
-  int past[3 * 256];
+  uint counts[BINS];
+  float past[BINS];
+  Tally tally;
   uint finished_groups;
 } Totals;
 
 #if CPU_SCHEDULE
 // Neighbours often have the same level, and a counter cannot be raised again until its last store is done.
-#define COPIES 4
-#define COUNT(counter) ++*(counter)
+#define COPIES (DEPTH == 8 ? 4 : 1)
+#define COUNTERS (COPIES * BINS)
+#define COUNT(bin, row) ++counters[(row) % COPIES * BINS + (bin)]
+#define COUNTED(bin) \
+  (counters[bin] + (COPIES > 1 ? counters[BINS + (bin)] + counters[2 * BINS + (bin)] + counters[3 * BINS + (bin)] : 0))
+#elif DEPTH == 8
+#define COUNTERS BINS
+#define COUNT(bin, row) atomic_inc(&counters[bin])
+#define COUNTED(bin) counters[bin]
+#elif HAS_ROOM
+// Two to a word. The host gives a work group fewer than 65536 pixels.
+#define COUNTERS (BINS / 2)
+#define COUNT(bin, row) atomic_add(&counters[(bin) / 2], (bin) % 2 ? 65536 : 1)
+#define COUNTED(bin) (counters[(bin) / 2] >> (bin) % 2 * 16 & 65535)
 #else
-#define COPIES 1
-#define COUNT atomic_inc
+#define COUNTERS 1
+#define COUNT(bin, row) *results ^= atomic_inc(&totals->counts[bin])
+#define COUNTED(bin) 0
 #endif
 
-INLINE void count_block(local uint counts[COPIES][BINS], const Pixels block[ROWS], int x, int y, Frame frame,
-                        int step) {
+INLINE void count_block(SHARED uint* counters, global Totals* totals, uint* results, const Pixels block[ROWS], int x,
+                        int y, Frame frame, int step) {
   Lanes levels[ROWS][COLOURS];
-  UNROLLED(i, ROWS) UNROLLED(c, COLOURS) levels[i][c].all = block[i].channel[FIRST_COLOUR + c];
-#define COUNT_PIXEL(i, k) UNROLLED(c, COLOURS) COUNT(&counts[i % COPIES][256 * c + levels[i][c].lane[k]])
+  UNROLLED(i, ROWS) UNROLLED(c, COLOURS) levels[i][c].all = block[i].channel[FIRST_COLOUR + c] >> (DEPTH == 8 ? 0 : 4);
+#define COUNT_PIXEL(i, k) UNROLLED(c, COLOURS) COUNT((size_t)levels[i][c].lane[k] + LEVELS * c, i)
   if (step == 1 && x + LANES <= frame.width && y + ROWS <= frame.height) {
     EACH_LANE(k) UNROLLED(i, ROWS) COUNT_PIXEL(i, k);
     return;
@@ -33,45 +48,44 @@ INLINE void count_block(local uint counts[COPIES][BINS], const Pixels block[ROWS
 }
 
 KERNEL(histogram) {
-  local uint counts[COPIES][BINS];
-  local int is_last;
+  SHARED uint counters[COUNTERS];
+  local uint words[2];
   local CurveMemory memory ALIGNED;
-  BEGIN_JOB;
   global Totals* totals = (global Totals*)scratch;
+#if DEPTH == 8
+  local Tally local_tally ALIGNED;
+  local Tally* tally = &local_tally;
+#else
+  global Tally* tally = &totals->tally;
+#endif
+  BEGIN_JOB;
 
-  IN_GROUP(bin, BINS) UNROLLED(copy, COPIES) counts[copy][bin] = 0;
+  uint results = 0;
+  IN_GROUP(i, COUNTERS) counters[i] = 0;
   GROUP_BARRIER();
   EACH_BLOCK(x, y, job.in.width, job.in.height) {
     Pixels block[ROWS];
     fetch(&job, place_at(x, y, job.in, BORDER_REPLICATE), block);
-    count_block(counts, block, x, y, job.in, SAMPLE_STEP);
+    count_block(counters, totals, &results, block, x, y, job.in, SAMPLE_STEP);
   }
   GROUP_BARRIER();
-
-  // OpenCL 1.1 orders nothing between work groups but atomics. An addition whose result has come back is done,
-  // so the results are kept.
-  IN_GROUP(level, 256) {
-    uint results = 0;
+  IN_GROUP(i, LEVELS) {
+    uint before[COLOURS];
     UNROLLED(c, COLOURS) {
-      uint sum = 0;
-      UNROLLED(copy, COPIES) sum += counts[copy][256 * c + level];
-      results ^= atomic_add(&totals->counts[256 * c + level], sum);
+      const uint bin = LEVELS * c + i, count = COUNTED(bin);
+      before[c] = DEPTH == 8 || count ? atomic_add(&totals->counts[bin], count) : 0;
     }
-    ((volatile local uint*)memory.counts)[level] = results;
+    UNROLLED(c, COLOURS) results ^= before[c];
   }
-  GROUP_BARRIER();
-  if (ITEM == 0) {
-    is_last = atomic_inc(&totals->finished_groups) + 1 == get_num_groups(0) * get_num_groups(1);
-    if (is_last) atomic_xchg(&totals->finished_groups, 0);
-  }
-  GROUP_BARRIER();
-  if (!is_last) return;
+  if (!is_last_group(&totals->finished_groups, results, words)) return;
 
-  IN_GROUP(level, 256) {
+  IN_GROUP(i, LEVELS) {
     uint taken[COLOURS];
-    UNROLLED(c, COLOURS) taken[c] = atomic_xchg(&totals->counts[256 * c + level], 0);
-    take_counts(&memory, level, taken, IS_LINKED);
+    UNROLLED(c, COLOURS) taken[c] = atomic_xchg(&totals->counts[LEVELS * c + i], 0);
+    take_counts(tally, i, taken, IS_LINKED);
   }
-  GROUP_BARRIER();
-  make_curves(&memory, values, totals->past, (global Curves*)out);
+#if !CPU_SCHEDULE
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
+  make_curves(tally, &memory, values, totals->past, (global Curves*)out);
 }

@@ -57,6 +57,11 @@ INLINE Pixels unpack(Packed packed) {
   return pixels;
 }
 
+// Rounds a level from 0 to 1.
+INLINE Words code_of_level(Floats level) {
+  return AS_WORDS(fma(level, (Floats)FULL_SCALE, (Floats)0x1p23f)) & FULL_SCALE;
+}
+
 // The x byte, for a format that has one.
 #define FILLER(channels, first_byte) ((channels) != 3 ? 0 : (first_byte) ? 0xffu : 0xff000000u)
 

@@ -1,11 +1,9 @@
 // clautogamma: docs/clautogamma.md, kernels/histogram.cl, curve.cl and tone.cl.
 
-#include <cstring>
-
 #include "gst/base/arithmetic.h"
-#include "gst/base/owned.h"
 #include "gst/base/workers.h"
 #include "gst/elements/elements.h"
+#include "gst/elements/tone_curves.h"
 #include "gst/filter/operation.h"
 
 namespace gstcl {
@@ -46,72 +44,42 @@ std::vector<Property> properties() {
   };
 }
 
-// As Curves in kernels/curve.cl.
-struct ToneCurves {
-  std::array<uint8_t, 768> levels;
-  std::array<int, 3> low, high;
-  int exponent;
-};
+constexpr size_t kSmoothingValue = 12;
 
-// Totals in kernels/histogram.cl.
-constexpr size_t kTotalsWords = 2 * 768 + 1;
-constexpr size_t kSmoothingValue = 9;
-
-ToneCurves fixed_curves(const Settings& settings) {
+BlockRef curves_for_any_scene(const ContextRef& context, const ToneScale& scale, const Settings& settings) {
   const bool is_srgb = settings.mode == Mode::srgb;
   const double exponent = 1 / (is_srgb ? 2.4 : settings.gamma);
-  ToneCurves curves{{}, {0, 0, 0}, {255, 255, 255}, fixed_point(exponent, 16)};
-  for (size_t i = 0; i < curves.levels.size(); ++i) {
-    const double linear = static_cast<double>(i % 256) / 255, power = std::pow(linear, exponent);
-    const double srgb = linear <= 0.0031308 ? 12.92 * linear : 1.055 * power - 0.055;
-    curves.levels[i] = std::lround(255 * (is_srgb ? srgb : power));
-  }
-  return curves;
+  return fixed_curves(context, scale, exponent, [&](double linear) {
+    const double power = std::pow(linear, exponent);
+    return !is_srgb ? power : linear <= 0.0031308 ? 12.92 * linear : 1.055 * power - 0.055;
+  });
 }
 
-Stage histogram_stage(const Stream& stream, const Settings& settings) {
+Stage histogram_stage(const Stream& stream, const ToneScale& scale, const Settings& settings) {
   const int step = settings.sample_step;
-  const int samples = divide_up(stream.in.width, step) * divide_up(stream.in.height, step);
-  const double pooled = static_cast<double>(samples) * (settings.linked ? stream.planes[0].colours() : 1);
+  const double samples = divide_up(stream.in.width, step) * divide_up(stream.in.height, step);
+  const double pooled = samples * (settings.linked ? scale.format.colours() : 1);
   const auto rank = static_cast<cl_int>(std::max(1.0, std::ceil(pooled * settings.percentile / 100)));
+  const double margin = settings.mode == Mode::gamma ? 0 : settings.margin * scale.range / 255;
   const double max_gamma = settings.mode == Mode::stretch ? 1 : settings.max_gamma;
+  const bool is_deep = scale.bins > 256;
+  Defines defines = scale.format.colour_order_defines();
+  defines.emplace_back("HAS_ROOM", stream.context->device->info.handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() >= 32768);
   return {
       .slot = Slot::sink,
       .code = intern(
-          {{"fixed_math.cl", "curve.cl", "histogram.cl"}, stream.planes[0].colour_order_defines(), {"histogram"}, 256}),
-      .values = {{step, samples, rank, settings.linked,
-                  fixed_point(settings.mode == Mode::gamma ? 0 : settings.margin, 16),
-                  fixed_point(settings.max_gain, 16), fixed_point(std::log2(settings.target), 24),
-                  fixed_point(1 / max_gamma, 16), fixed_point(max_gamma, 16), fixed_point(settings.smoothing, 16)}},
-      .run = [](Pass& pass) {
+          {{"float_math.cl", "last_group.cl", "curves.cl", "curve.cl", "histogram.cl"}, defines, {"histogram"}, 256}),
+      .values = {{step, rank, settings.linked, scale.black, scale.range, float_bits(1.0 / scale.range),
+                  float_bits(1 / samples), float_bits(margin), float_bits(settings.max_gain),
+                  float_bits(std::log2(settings.target)), float_bits(1 / max_gamma), float_bits(max_gamma),
+                  float_bits(settings.smoothing)}},
+      .run = [is_deep](Pass& pass) {
         const Image& in = pass.work.input;
-        pass.launch("histogram", pass.blocks(in.layout.width, in.layout.height, 4), in, pass.out, pass.state);
+        Grid grid = pass.blocks(in.layout.width, in.layout.height, is_deep ? 2 : 4);
+        if (is_deep && !pass.is_cpu_schedule())
+          grid = grid.with_band_at_most(65535 / (4 * pass.group_size()), in.layout.height);
+        pass.launch("histogram", grid, in, pass.out, pass.state);
       }};
-}
-
-void add_levels(GstStructure* fields, const char* name, const std::array<int, 3>& by_colour,
-                const PixelFormat& format) {
-  GValue array = G_VALUE_INIT;
-  g_value_init(&array, GST_TYPE_ARRAY);
-  for (int component = 0; component < format.colours(); ++component) {
-    GValue level = G_VALUE_INIT;
-    g_value_set_int(g_value_init(&level, G_TYPE_INT), by_colour[format.channel_of(component) - format.first_colour()]);
-    gst_value_array_append_and_take_value(&array, &level);
-  }
-  gst_structure_take_value(fields, name, &array);
-}
-
-void post_curves(GstElement* element, Block& block, const PixelFormat& format, GstClockTime timestamp) {
-  ToneCurves curves;
-  std::memcpy(&curves, block.read_on_host(), sizeof curves);
-  GstStructure* fields = gst_structure_new(
-      "clautogamma", "timestamp", G_TYPE_UINT64, timestamp,                                              //
-      "lo", G_TYPE_INT, *std::min_element(curves.low.begin(), curves.low.begin() + format.colours()),    //
-      "hi", G_TYPE_INT, *std::max_element(curves.high.begin(), curves.high.begin() + format.colours()),  //
-      "e", G_TYPE_DOUBLE, std::ldexp(curves.exponent, -16), nullptr);
-  add_levels(fields, "channel-lo", curves.low, format);
-  add_levels(fields, "channel-hi", curves.high, format);
-  gst_element_post_message(element, gst_message_new_element(GST_OBJECT(element), fields));
 }
 
 class AutoGamma : public OperationWith<Settings> {
@@ -123,38 +91,46 @@ class AutoGamma : public OperationWith<Settings> {
 
   Stage tone_stage(const Stream& stream) {
     const Settings now = settings();
-    posted_format_ = now.post_messages ? std::optional(stream.planes[0]) : std::nullopt;
-    Stage stage{.slot = Slot::point, .code = intern({{"tone.cl"}, stream.planes[0].colour_defines()})};
-    stage.varies_by_frame = true;
+    const ToneScale scale(stream);
+    posted_scale_ = now.post_messages ? std::make_shared<const ToneScale>(scale) : nullptr;
+    Stage stage{.slot = Slot::point,
+                .code = intern({{"curves.cl", "tone.cl"}, scale.format.colour_defines()}),
+                .varies_by_frame = true};
     if (now.mode == Mode::fixed || now.mode == Mode::srgb) {
-      stage.findings = Block::holding(stream.context, std::vector{fixed_curves(now)});
+      stage.findings = curves_for_any_scene(stream.context, scale, now);
       has_past_ = false;
       return stage;
     }
-    stage.survey = std::make_shared<const Stage>(histogram_stage(stream, now));
-    if (!curves_) {
-      for (BlockRef& totals : totals_) totals = Block::holding(stream.context, std::vector<uint32_t>(kTotalsWords));
-      curves_ = std::make_shared<BlockPool>(stream.context, sizeof(ToneCurves));
+    stage.survey = std::make_shared<const Stage>(histogram_stage(stream, scale, now));
+    if (!curves_ || curves_->block_size() != scale.curves_bytes()) {
+      // As Totals in kernels/histogram.cl.
+      const std::vector<uint32_t> zeros(4 * scale.format.colours() * scale.bins + 1);
+      for (BlockRef& totals : totals_) totals = Block::holding(stream.context, zeros);
+      curves_ = std::make_shared<BlockPool>(stream.context, scale.curves_bytes());
     }
     return stage;
   }
 
   void fit_to_frame(Stage& stage, const Work& input, Runner& runner, GstBuffer* frame) override {
-    if (stage.survey) {
-      Stage histogram = *stage.survey;
-      histogram.meter = stage.meter;
-      if (!std::exchange(has_past_, true)) histogram.values.s[kSmoothingValue] = 0;
+    if (StageRef histogram = stage.survey) {
+      if (!std::exchange(has_past_, true)) {
+        auto first = std::make_shared<Stage>(*histogram);
+        first->values.s[kSmoothingValue] = 0;
+        histogram = first;
+      }
       // Frames on different tracks depend on each other only through the past.
-      if (histogram.values.s[kSmoothingValue] == 0) latest_totals_ = input.track;
+      if (histogram->values.s[kSmoothingValue] == 0) latest_totals_ = input.track;
       stage.findings = curves_->acquire_for_track(input.track);
-      runner.survey(input.with(std::make_shared<const Stage>(histogram)), stage.findings, totals_[latest_totals_]);
+      runner.survey(input.with(histogram), stage.findings, totals_[latest_totals_]);
     }
-    if (!posted_format_) return;
+    if (!posted_scale_) return;
     stage.findings->start_download();
-    last_message_ = poster_.run([element = element, block = stage.findings, format = *posted_format_,
+    last_message_ = poster_.run([element = element, curves = stage.findings, scale = posted_scale_,
                                  timestamp = GST_BUFFER_PTS(frame)]() mutable {
       // A device that fails is reported by the stream.
-      post_curves(element, *std::exchange(block, nullptr), format, timestamp);
+      Owned<GstStructure> fields = describe_curves(*std::exchange(curves, nullptr), *scale);
+      gst_structure_set(fields.get(), "timestamp", G_TYPE_UINT64, timestamp, nullptr);
+      gst_element_post_message(element, gst_message_new_element(GST_OBJECT(element), fields.release()));
     });
   }
 
@@ -174,7 +150,7 @@ class AutoGamma : public OperationWith<Settings> {
   int latest_totals_ = 0;
   std::shared_ptr<BlockPool> curves_;
   bool has_past_ = false;
-  std::optional<PixelFormat> posted_format_;  // while messages are wanted
+  std::shared_ptr<const ToneScale> posted_scale_;  // while messages are wanted
   // The stream does not wait for the device, so another thread does.
   Workers poster_{1};
   std::future<void> last_message_;

@@ -1,47 +1,170 @@
-// clbayer2rgb: docs/clbayer2rgb.md, kernels/bayer.cl.
+// clbayer2rgb: docs/clbayer2rgb.md. demosaic.cpp turns its settings into stages.
 
-#include "gst/base/arithmetic.h"
+#include <cstring>
+
+#include "gst/elements/demosaic.h"
 #include "gst/elements/elements.h"
 #include "gst/filter/caps.h"
 #include "gst/filter/operation.h"
+#include "gst/lens/file.h"
+#include "gst/raw/flat_field.h"
 
 namespace gstcl {
 namespace {
 
-enum class Method { bilinear, malvar };
+constexpr double kMaxFactor = 1000;
+constexpr uintmax_t kMaxFlatFieldBytes = uintmax_t{1} << 30;
 
 struct Settings {
   Method method = Method::malvar;
   int stride = 0;
+  int black_level = 0, white_level = 0;
+  std::vector<double> gains = {1, 1, 1};
+  bool auto_white_balance = false;
+  std::vector<double> color_matrix = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+  std::string flat_field;
+  double defect_threshold = 0;
 };
 
 std::vector<Property> properties() {
   using namespace property;
   return {
       choice("method", "How the missing colours are found", &Settings::method,
-             enum_type("GstCLBayerMethod", {{"bilinear", "Bilinear, 3x3"}, {"malvar", "Malvar-He-Cutler, 5x5"}})),
+             enum_type("GstCLBayerMethod", {{"bilinear", "Bilinear, 3x3"},
+                                            {"malvar", "Malvar-He-Cutler, 5x5"},
+                                            {"directional", "Along edges: the best quality"}})),
       number("stride", "Bytes per input row (0: from the buffer)", &Settings::stride, 0, G_MAXINT),
+      number("black-level", "The sample that means black", &Settings::black_level, 0, 65535),
+      number("white-level", "The sample that means white (0: full scale)", &Settings::white_level, 0, 65535),
+      numbers("gains", "White balance: <red,green,blue>", &Settings::gains),
+      flag("auto-white-balance", "Find the gains in each frame, by grey world", &Settings::auto_white_balance),
+      numbers("color-matrix", "Nine numbers, row by row, applied after the gains", &Settings::color_matrix),
+      text("flat-field", "A raw frame of an evenly lit surface, in the stream's layout", &Settings::flat_field),
+      number("defect-threshold", "Replace a sample this share of full scale beyond its neighbours (0: off)",
+             &Settings::defect_threshold, 0, 1),
   };
 }
 
+template <size_t kCount>
+std::array<double, kCount> checked(const char* name, const std::vector<double>& numbers, double least) {
+  if (numbers.size() != kCount) {
+    throw Error(GST_LIBRARY_ERROR_SETTINGS, join(name, " needs ", kCount, " numbers, not ", numbers.size()));
+  }
+  std::array<double, kCount> result;
+  for (size_t i = 0; i < kCount; ++i) {
+    if (!(numbers[i] >= least && numbers[i] <= kMaxFactor)) {
+      throw Error(GST_LIBRARY_ERROR_SETTINGS,
+                  join(name, " holds ", numbers[i], ", which is not from ", least, " to ", kMaxFactor));
+    }
+    result[i] = numbers[i];
+  }
+  return result;
+}
+
 class BayerToRgb : public OperationWith<Settings> {
-  Plan plan(const Stream& stream) override {
-    const raw::Format& bayer = stream.sensor.value();
-    Defines defines = stream.planes[0].colour_order_defines();
-    defines.insert(defines.end(), {{"SAMPLE_BYTES", bayer.stored_bits / 8},
-                                   {"RED_X", bayer.red_x},
-                                   {"RED_Y", bayer.red_y},
-                                   {"MALVAR", settings().method == Method::malvar}});
-    const int white = (1 << bayer.depth) - 1;
-    return {{{Part(stream.planes[0].code(), {Stage{.slot = Slot::source,
-                                                   .code = intern({{"bayer.cl"}, defines}),
-                                                   .values = {{white, fixed_point(255.0 / white, 20)}},
-                                                   .needs_whole_blocks = true,
-                                                   .is_cheap = true}})}}};
+  void start() override {
+    const Settings now = settings();
+    checked<3>("gains", now.gains, 0);
+    checked<9>("color-matrix", now.color_matrix, -kMaxFactor);
   }
 
-  [[nodiscard]] std::vector<FormatNames> preferred_formats(GstCaps*) const override { return {rgb_formats()}; }
+  void stop() override {
+    refresh("gains");
+    const std::lock_guard lock(mutex_);
+    state_ = measured_ = flat_field_ = nullptr;
+    results_.reset();
+  }
+
+  Plan plan(const Stream& stream) override {
+    const Settings now = settings();
+    const int white = now.white_level ? now.white_level : (1 << stream.sensor->depth) - 1;
+    if (now.black_level >= white) {
+      throw Error(GST_LIBRARY_ERROR_SETTINGS,
+                  join("black-level=", now.black_level, " is not below the white level, ", white));
+    }
+    if (now.auto_white_balance && !state_) {
+      state_ = Block::holding(stream.context, white_balance_state());
+      results_ = std::make_shared<BlockPool>(stream.context, sizeof(cl_float4));
+    }
+    return demosaic_plan(stream, {.method = now.method,
+                                  .black = static_cast<double>(now.black_level),
+                                  .white = static_cast<double>(white),
+                                  .gains = checked<3>("gains", now.gains, 0),
+                                  .measures_gains = now.auto_white_balance,
+                                  .matrix = checked<9>("color-matrix", now.color_matrix, -kMaxFactor),
+                                  .flat_field = flat_field(stream, now),
+                                  .defect_threshold = now.defect_threshold,
+                                  .is_controlled = gst_object_has_active_control_bindings(GST_OBJECT(element)) != 0});
+  }
+
+  BlockRef flat_field(const Stream& stream, const Settings& now) {
+    if (now.flat_field.empty()) return flat_field_ = nullptr;
+    const raw::Format& format = stream.sensor.value();
+    const std::string key = join(format.name, ' ', stream.in.width, ' ', stream.in.height, ' ', now.stride, ' ',
+                                 now.black_level, ' ', flat_fields_set_);
+    if (flat_field_ && key == flat_field_key_) return flat_field_;
+    raw::FlatField gains;
+    try {
+      const std::string bytes = lens::read_file(now.flat_field, kMaxFlatFieldBytes);
+      gains = raw::flat_field(format, {bytes, stream.in.width, stream.in.height, static_cast<size_t>(now.stride)},
+                              now.black_level);
+    } catch (const std::runtime_error& fault) {
+      throw Error(GST_RESOURCE_ERROR_SETTINGS,
+                  join(lens::file_origin("Flat field", now.flat_field), ": ", fault.what()));
+    }
+    flat_field_ = Block::holding(stream.context, gains);
+    flat_field_key_ = key;
+    return flat_field_;
+  }
+
+  void fit_to_frame(Stage& stage, const Work& input, Runner& runner, GstBuffer*) override {
+    stage.findings = results_->acquire_for_track(input.track);
+    runner.survey(input.with(stage.survey), stage.findings, state_);
+    const bool is_still_on = settings().auto_white_balance;
+    const std::lock_guard lock(mutex_);
+    if (is_still_on) measured_ = stage.findings;
+  }
+
+  void refresh(std::string_view name) override {
+    if (name != "gains") return;
+    BlockRef measured;
+    {
+      const std::lock_guard lock(mutex_);
+      measured.swap(measured_);
+    }
+    if (!measured) return;
+    std::array<float, 3> gains;
+    std::memcpy(gains.data(), measured->read_on_host(), sizeof gains);
+    edit([&](Settings& settings) { settings.gains.assign(gains.begin(), gains.end()); });
+  }
+
+  void changed(const PropertyNames& names) override {
+    flat_fields_set_ += names.count("flat-field");
+    if (names.contains("gains")) {
+      const std::lock_guard lock(mutex_);
+      measured_.reset();
+    } else if (names.contains("auto-white-balance")) {
+      refresh("gains");
+    }
+  }
+
+  [[nodiscard]] std::vector<FormatNames> preferred_formats(GstCaps* input) const override {
+    // Grey is left for last, since encoders list it among their own formats.
+    const std::optional<raw::Format> sensor = sensor_format(input);
+    if (sensor && sensor->depth > 8) return {{"RGBA64_LE"}, rgb_formats(), {"NV12", "I420"}, {"GRAY16_LE"}};
+    return {rgb_formats(), {"RGBA64_LE"}, {"NV12", "I420"}};
+  }
+
   [[nodiscard]] size_t input_stride() const override { return settings().stride; }
+
+  BlockRef flat_field_;
+  std::string flat_field_key_;  // what it was made for
+  std::atomic<size_t> flat_fields_set_ = 0;
+
+  BlockRef state_;
+  std::shared_ptr<BlockPool> results_;
+  std::mutex mutex_;
+  BlockRef measured_;  // mutex_; the newest frame's gains, until they are read back
 };
 
 }  // namespace
@@ -50,7 +173,7 @@ const ElementInfo kBayerToRgb = {
     .type_name = "GstCLBayerToRgb",
     .long_name = "OpenCL Bayer to RGB",
     .classification = "Filter/Converter/Video",
-    .description = "Demosaics raw sensor frames",
+    .description = "Unpacks, corrects and demosaics raw sensor frames",
     .input = Input::bayer,
     .properties = properties,
     .create = create<BayerToRgb>,

@@ -13,6 +13,12 @@ namespace gstcl {
 
 // Work groups across and down, and the rows of each.
 struct Grid {
+  // For a kernel whose counters would overflow on more rows.
+  [[nodiscard]] Grid with_band_at_most(int most, int rows) const {
+    const int lower = std::min(band, most / 4 * 4);
+    return {across, (rows + lower - 1) / lower, lower};
+  }
+
   int across, down, band;
 };
 

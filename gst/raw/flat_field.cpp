@@ -1,0 +1,66 @@
+#include "gst/raw/flat_field.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <stdexcept>
+
+#include "gst/base/arithmetic.h"
+#include "kernels/packing.h"
+
+namespace gstcl::raw {
+namespace {
+
+constexpr int kMargin = 16;
+
+size_t stride_of(const Format& format, const FlatFrame& frame) {
+  const size_t row_bytes = format.row_bytes(frame.width), size = frame.bytes.size();
+  if (frame.stated_stride >= row_bytes && size >= frame.stated_stride * (frame.height - 1) + row_bytes &&
+      size < frame.stated_stride * (frame.height + 1)) {
+    return frame.stated_stride;
+  }
+  if (const std::optional<size_t> stride = stride_from_size(row_bytes, frame.height, size)) return *stride;
+  throw std::runtime_error("it has " + std::to_string(size) + " bytes, but a " + std::to_string(frame.width) + "x" +
+                           std::to_string(frame.height) + " " + format.name + " frame has " +
+                           std::to_string(row_bytes * frame.height) + " without padding");
+}
+
+}  // namespace
+
+FlatField flat_field(const Format& format, const FlatFrame& frame, double black) {
+  const size_t stride = stride_of(format, frame);
+  const int packing = static_cast<int>(format.packing), bits = format.stored_bits;
+  const auto lit = [&](int x, int y) {
+    const auto* row = reinterpret_cast<const uint8_t*>(frame.bytes.data()) + y * stride;
+    const int pair = row[PACKING_LOW_BYTE(packing, bits, x)] | row[PACKING_HIGH_BYTE(packing, bits, x)] << 8;
+    return std::max(PACKING_SAMPLE(packing, bits, x, pair) - black, 0.0);
+  };
+  const auto colour = [&](int x, int y) { return ((x & 1) != format.red_x) + ((y & 1) != format.red_y); };
+
+  std::array<double, 3> sums = {}, counts = {};
+  for (int y = 0; y < frame.height; ++y) {
+    for (int x = 0; x < frame.width; ++x) {
+      sums[colour(x, y)] += lit(x, y);
+      ++counts[colour(x, y)];
+    }
+  }
+  if (*std::min_element(sums.begin(), sums.end()) == 0)
+    throw std::runtime_error("a colour is nowhere above the black level");
+
+  const size_t pitch = round_up(frame.width, 16) + 2 * kMargin;
+  FlatField gains(pitch * frame.height);
+  for (int y = 0; y < frame.height; ++y) {
+    uint16_t* row = &gains[y * pitch + kMargin];
+    for (int x = 0; x < frame.width; ++x) {
+      const double gain = sums[colour(x, y)] / (counts[colour(x, y)] * std::max(lit(x, y), 1e-9));
+      row[x] = static_cast<uint16_t>(std::lrint(std::min(gain * 4096, 65535.0)));
+    }
+    for (int i = 1; i <= 2; ++i) {
+      row[-i] = row[i];
+      row[frame.width - 1 + i] = row[frame.width - 1 - i];
+    }
+  }
+  return gains;
+}
+
+}  // namespace gstcl::raw

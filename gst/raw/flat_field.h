@@ -1,0 +1,26 @@
+// The gain for each sample that evens out a lens's shading. Plain C++.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "gst/raw/format.h"
+
+namespace gstcl::raw {
+
+// Gains with 12 binary places, in rows of the width rounded up to 16 with 16 more on each side. Two samples past each
+// end mirror the row, as kernels/develop.cl reads them.
+using FlatField = std::vector<uint16_t>;
+
+struct FlatFrame {
+  std::string_view bytes;
+  int width, height;
+  size_t stated_stride;  // 0: from the size
+};
+
+// Each gain is the frame's mean for the sample's colour over its value, both less `black`, and at most 16.
+// Throws std::runtime_error, with the sizes, if the bytes are not one such frame.
+FlatField flat_field(const Format& format, const FlatFrame& frame, double black);
+
+}  // namespace gstcl::raw

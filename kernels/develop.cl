@@ -1,0 +1,37 @@
+// From a sensor's samples to levels from 0 to 1: black and white level, flat field and gains.
+// The host defines HAS_FLAT_FIELD; the source's table is then a gstcl::raw::FlatField.
+
+#define SENSOR_BLACK(job) as_float((job)->source_values.s0)
+#define GAINS(job) as_float4((job)->source_values.s1233)  // red, green and blue, over white less black
+#define HAS_MEASURED_GAINS(job) (job)->source_values.sf
+
+#define FLAT_MARGIN 16
+
+INLINE float4 gains_of(const Job* job) {
+  return HAS_MEASURED_GAINS(job) ? GAINS(job) * *(global const float4*)job->source_findings : GAINS(job);
+}
+
+INLINE global const ushort* flat_row(const Job* job, int y) {
+  return (global const ushort*)job->source_table + (size_t)y * ((job->in.width + 15 & ~15) + 2 * FLAT_MARGIN) +
+         FLAT_MARGIN;
+}
+
+// `x` is even.
+INLINE Ints flat_lanes(const Job* job, int x, int y) {
+#if !HAS_FLAT_FIELD
+  return 0;
+#elif CPU_SCHEDULE
+  return CONVERT(int16, LOAD(ushort, 16, global, flat_row(job, y) + x));
+#else
+  const uint2 pairs = vload2(0, (global const uint*)(flat_row(job, y) + x));
+  return as_int4((uint4)(pairs.x & 0xffff, pairs.x >> 16, pairs.y & 0xffff, pairs.y >> 16));
+#endif
+}
+
+// For lanes that start at an even column. `y` need only have the row's parity.
+INLINE Floats developed(const Job* job, float4 gains, Ints samples, Ints flat, int y) {
+  Floats gain = IS_GREEN(y) ? (Floats)gains.y : (Floats)(IS_RED_ROW(y) ? gains.x : gains.z);
+  if (HAS_FLAT_FIELD) gain = TO_FLOATS(flat) * (gain * 0x1p-12f);
+  const Floats level = fma(TO_FLOATS(samples), gain, gain * -SENSOR_BLACK(job));
+  return LIMITED(level, (Floats)0, (Floats)1);
+}

@@ -1,0 +1,39 @@
+// Source: the second half of the directional demosaic, from words of sample | green << 16. In whole blocks only.
+
+typedef int Located;
+
+typedef struct {
+  Window rows[8];
+} Loaded;
+
+INLINE Located locate(const Job* job, const Place* place) { return 0; }
+
+INLINE Loaded load(const Job* job, const Place* place, Located located) {
+  Loaded loaded;
+  load_block_windows(job->in, place, 1, loaded.rows);
+  return loaded;
+}
+
+#define SAMPLE_OF(words) ((words)&0xffff)
+#define GREEN_OF(words) AS_INTS(AS_WORDS(words) >> 16)
+
+// Twice the colour of two opposite neighbours, between them. Green lends its detail, but less where it parts from that
+// colour, as it does in saturated pictures.
+INLINE Ints between(Ints green, Ints one, Ints other) {
+  const Ints detail = 2 * green - GREEN_OF(one) - GREEN_OF(other);
+  const Ints change = SAMPLE_OF(one) - SAMPLE_OF(other), mismatch = GREEN_OF(one) - GREEN_OF(other) - change;
+  const Ints doubt = max(2 * max(mismatch, -mismatch) - max(change, -change), (Ints)0) >> 1;
+  return SAMPLE_OF(one) + SAMPLE_OF(other) + detail - min(max(detail, -doubt), doubt);
+}
+
+INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
+  UNROLLED(i, ROWS) {
+#define AT(dx, dy) SHIFTED(Ints, loaded->rows[1 + i + (dy)], dx)
+    const Ints green = GREEN_OF(AT(0, 0));
+    const Ints first = between(green, IS_GREEN(i) ? AT(-1, 0) : AT(-1, -1), IS_GREEN(i) ? AT(1, 0) : AT(1, 1));
+    const Ints second = between(green, IS_GREEN(i) ? AT(0, -1) : AT(1, -1), IS_GREEN(i) ? AT(0, 1) : AT(-1, 1));
+    const Ints of_this_row = IS_GREEN(i) ? 2 * first : 4 * SAMPLE_OF(AT(0, 0));
+    const Ints of_next_row = second + (IS_GREEN(i) ? second : first);
+    block[i] = corrected(job, TO_FLOATS(4 * green), TO_FLOATS(of_this_row), TO_FLOATS(of_next_row), i);
+  }
+}

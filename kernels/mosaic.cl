@@ -1,0 +1,150 @@
+// Reads a sensor's samples, mirrored at the edges without repeating the edge, which keeps their colours.
+// The host defines PACKING and SAMPLE_BITS (32 for whole words), and RED_X and RED_Y: where red lies in a 2x2 block.
+
+#define LOW_BYTE(i) PACKING_LOW_BYTE(PACKING, SAMPLE_BITS, i)
+#define HIGH_BYTE(i) PACKING_HIGH_BYTE(PACKING, SAMPLE_BITS, i)
+#define SAMPLE_FROM(i, low, high) PACKING_SAMPLE(PACKING, SAMPLE_BITS, i, (low) | (high) << 8)
+
+// For lanes that start at an even column. `y` need only have the row's parity.
+#define IS_RED_ROW(y) (((y)&1) == RED_Y)
+#define IS_GREEN(y) ((LANE_INDEX & 1) == (IS_RED_ROW(y) ? 1 - RED_X : RED_X))
+
+// The samples of one row from two left of the lanes to two right of them.
+typedef struct {
+  Ints left, right;
+} Window;
+
+// The lanes `dx` columns on, from a Window of any type.
+#if CPU_SCHEDULE
+#define SHIFTED(type, window, dx)                                                                        \
+  ((dx) == -2   ? (window).left                                                                          \
+   : (dx) == -1 ? (type)((window).left.s123, (window).right.lo, (window).right.s89ab, (window).right.sc) \
+   : (dx) == 0  ? (type)((window).left.s23, (window).right.lo, (window).right.s89ab, (window).right.scd) \
+   : (dx) == 1  ? (type)((window).left.s3, (window).right.lo, (window).right.s89ab, (window).right.scde) \
+                : (window).right)
+#else
+#define SHIFTED(type, window, dx)                             \
+  ((dx) == -2   ? (window).left                               \
+   : (dx) == -1 ? (type)((window).left.yzw, (window).right.x) \
+   : (dx) == 0  ? (type)((window).left.zw, (window).right.xy) \
+   : (dx) == 1  ? (type)((window).left.w, (window).right.xyz) \
+                : (window).right)
+#endif
+
+// Right up to two outside the frame, and safe beyond.
+INLINE int mirrored(int i, int size) {
+  const int from_start = max(i, -i);
+  const int from_end = min(from_start, 2 * size - 2 - from_start);
+  return min(max(from_end, -from_end), size - 1);
+}
+
+INLINE int sample_at(global const uchar* row, uint x) {
+  return SAMPLE_BITS == 32 ? ((global const int*)row)[x] : SAMPLE_FROM(x, row[LOW_BYTE(x)], row[HIGH_BYTE(x)]);
+}
+
+#if CPU_SCHEDULE
+// The samples from 2 to 17 of a row that starts at `at`.
+INLINE Ints samples_past_two(global const uchar* at) {
+#if SAMPLE_BITS == 32
+  return LOAD(int, 16, global, at + 8);
+#elif SAMPLE_BITS == 16
+  const ushort16 words = LOAD(ushort, 16, global, at + 4);
+  return CONVERT(int16, PACKING == PACKING_BIG_ENDIAN ? words << (ushort)8 | words >> (ushort)8 : words);
+#elif SAMPLE_BITS == 8
+  return CONVERT(int16, LOAD(uchar, 16, global, at + 2));
+#else
+  const uchar16 first = LOAD(uchar, 16, global, at), second = LOAD(uchar, 16, global, at + 16);
+#define BYTES(F)                                                                                                      \
+  CONVERT(int16, SHUFFLE(uchar16, first, second, F(2), F(3), F(4), F(5), F(6), F(7), F(8), F(9), F(10), F(11), F(12), \
+                         F(13), F(14), F(15), F(16), F(17)))
+  return SAMPLE_FROM(LANE_INDEX + 2, BYTES(LOW_BYTE), BYTES(HIGH_BYTE));
+#endif
+}
+
+// `count` is a constant, at most 8.
+INLINE void load_windows(global const uchar** rows, int count, int x, int width, int reach, Window* windows) {
+  if (x > 0 && x + (SAMPLE_BITS % 8 ? 26 : 18) <= width) {
+    UNROLLED(i, 8) if (i < count) {
+      global const uchar* at = rows[i] + (uint)x * SAMPLE_BITS / 8;
+      windows[i].left = samples_past_two(at - SAMPLE_BITS / 2);
+      windows[i].right = samples_past_two(at);
+    }
+    return;
+  }
+  int samples[8][20];
+  ROLLED(k, 20) UNROLLED(i, 8) if (i < count) samples[i][k] = sample_at(rows[i], mirrored(x - 2 + k, width));
+  UNROLLED(i, 8) if (i < count) {
+    windows[i].left = LOAD(int, 16, private, samples[i]);
+    windows[i].right = LOAD(int, 16, private, samples[i] + 4);
+  }
+}
+#else
+// Of the twelve samples from four left of the lanes.
+#define WINDOW_WORDS ((12 * SAMPLE_BITS + 31) / 32)
+
+// What lies outside the row comes as zeros or padding.
+INLINE Window window_in_row(global const uchar* row, int x, int width) {
+  const int start = (x - 4) * SAMPLE_BITS >> 3, aligned = SAMPLE_BITS % 8 ? start & ~3 : start;
+  const int last_byte =
+      SAMPLE_BITS % 8 ? max(LOW_BYTE((uint)width - 1), HIGH_BYTE((uint)width - 1)) : (width - 1) * SAMPLE_BITS / 8;
+  uint words[WINDOW_WORDS + 1];
+  UNROLLED(k, WINDOW_WORDS + 1) {
+    const int from_lanes = 4 * k - SAMPLE_BITS / 2;
+    const bool is_inside = SAMPLE_BITS % 8  ? (uint)(aligned + 4 * k) <= last_byte
+                           : from_lanes < 0 ? x > 0
+                                            : from_lanes == 0 || aligned + 4 * k <= last_byte;
+    words[k] = is_inside ? *(global const uint*)(row + aligned + 4 * k) : 0;
+  }
+  UNROLLED(k, WINDOW_WORDS) {
+    if (SAMPLE_BITS % 8) words[k] = ((ulong)words[k + 1] << 32 | words[k]) >> 8 * (start & 3);
+    if (PACKING == PACKING_BIG_ENDIAN) words[k] = PICK_BYTES(words[k], 0, 1, 0, 3, 2);
+  }
+  int samples[8];
+  UNROLLED(k, 8) {
+    const int i = k + 2;
+#define BYTE(at) byte_of(words[(at) / 4], (at) % 4)
+    samples[k] = SAMPLE_BITS == 32   ? words[i]
+                 : SAMPLE_BITS == 16 ? words[i / 2] >> i % 2 * 16 & 0xffff
+                 : SAMPLE_BITS == 8  ? BYTE(i)
+                                     : SAMPLE_FROM(i, BYTE(LOW_BYTE(i)), BYTE(HIGH_BYTE(i)));
+  }
+  const Window window = {vload4(0, samples), vload4(1, samples)};
+  return window;
+}
+
+// Done in registers: further loads here would cost every work item the registers for their addresses.
+INLINE Window mirror_edges(Window window, int x, int width, int reach) {
+  int samples[8], *at = samples + 2;
+  vstore4(window.left, 0, samples);
+  vstore4(window.right, 1, samples);
+  if (x == 0) {
+    at[-1] = at[1];
+    at[-2] = width > 2 ? at[2] : at[0];
+  }
+  UNROLLED(k, 5) {
+    const int i = k + 1;
+    at[i] = x + i == width ? at[i - 2] : reach > 1 && i > 1 && x + i == width + 1 ? at[max(i - 4, -2)] : at[i];
+  }
+  const Window mirrored = {vload4(0, samples), vload4(1, samples)};
+  return mirrored;
+}
+
+INLINE void load_windows(global const uchar** rows, int count, int x, int width, int reach, Window* windows) {
+  UNROLLED(i, 8) if (i < count) windows[i] = window_in_row(rows[i], x, width);
+  if (reach > 0 && (x == 0 || x + LANES + reach > width)) {
+    UNROLLED(i, 8) if (i < count) windows[i] = mirror_edges(windows[i], x, width, reach);
+  }
+}
+#endif
+
+// The rows of a whole block and `reach` more on each side, which is at most 2.
+INLINE void load_block_windows(Frame in, const Place* place, int reach, Window* windows) {
+  const int top = place->y - reach, count = ROWS + 2 * reach;
+  global const uchar* rows[8];
+  if (top >= 0 && top + count <= in.height) {
+    UNROLLED(i, 8) rows[i] = row_of(in, top + i);
+  } else {
+    UNROLLED(i, 8) rows[i] = row_of(in, mirrored(top + i, in.height));
+  }
+  load_windows(rows, count, place->x, in.width, reach, windows);
+}

@@ -1,0 +1,38 @@
+// Source: a sensor's developed samples as 16-bit grey. Blocks start at even rows and at multiples of LANES.
+
+typedef int Located;
+
+typedef struct {
+  Ints samples[ROWS], flat[ROWS];
+} Loaded;
+
+INLINE Located locate(const Job* job, const Place* place) { return 0; }
+
+INLINE Loaded load(const Job* job, const Place* place, Located located) {
+  Loaded loaded;
+  if (place->is_straight && place->is_upright) {
+    Window rows[8];
+    load_block_windows(job->in, place, 0, rows);
+    UNROLLED(i, ROWS) {
+      loaded.samples[i] = SHIFTED(Ints, rows[i], 0);
+      loaded.flat[i] = flat_lanes(job, place->x, place->y + i);
+    }
+    return loaded;
+  }
+  UNROLLED(i, ROWS) {
+    const int y = row_in(place, i);
+    Lanes samples = {AS_WORDS(place->columns)}, flat = samples;
+    EACH_LANE(k) {
+      if (HAS_FLAT_FIELD) flat.lane[k] = flat_row(job, y)[samples.lane[k]];
+      samples.lane[k] = sample_at(row_of(job->in, y), samples.lane[k]);
+    }
+    loaded.samples[i] = AS_INTS(samples.all);
+    loaded.flat[i] = AS_INTS(flat.all);
+  }
+  return loaded;
+}
+
+INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
+  const float4 gains = gains_of(job);
+  UNROLLED(i, ROWS) block[i].channel[0] = code_of_level(developed(job, gains, loaded->samples[i], loaded->flat[i], i));
+}
