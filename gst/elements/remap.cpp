@@ -1,5 +1,7 @@
 // clremap: docs/clremap.md, kernels/remap.cl.
 
+#include <bit>
+
 #include "gst/elements/elements.h"
 #include "gst/filter/caps.h"
 #include "gst/filter/operation.h"
@@ -9,8 +11,11 @@
 namespace gstcl {
 namespace {
 
-// As INTERPOLATION in kernels/remap.cl.
+// As INTERPOLATION in kernels/remap_positions.cl.
 enum class Interpolation { nearest, linear, cubic, lanczos };
+
+// As PEDESTAL in kernels/remap_blend.cl.
+constexpr auto kPedestal = std::bit_cast<cl_int>(0x1p15F);
 
 struct Settings : lens::Request {
   std::vector<double> projection;
@@ -68,27 +73,49 @@ auto as_settings_error(const Body& body) {
   }
 }
 
-// A source and, once there are caps, its map on the device.
+// A lens::Map on the device.
+struct Table {
+  BlockRef positions = nullptr;
+  int row_shift = 0, pitch = 0;
+};
+
+// A source and, once there are caps, its maps.
 struct Mapping {
   lens::Source source;
   lens::InputFrame input;
+  lens::ChromaOrigin chroma_origin;
   ContextRef context = nullptr;
-  BlockRef table = nullptr;
-  int row_shift = 0, pitch = 0;
+  Table table = {}, chroma_table = {};
   std::vector<double> projection = {};
 };
 
 using MappingRef = std::shared_ptr<const Mapping>;
 
-MappingRef make_mapping(const lens::Source& source, const lens::InputFrame& input, const ContextRef& context) {
-  const auto mapping = std::make_shared<Mapping>(Mapping{source, input, context});
+MappingRef make_mapping(const lens::Source& source, const lens::InputFrame& input,
+                        const lens::ChromaOrigin& chroma_origin, const ContextRef& context) {
+  const auto mapping = std::make_shared<Mapping>(Mapping{source, input, chroma_origin, context});
   if (!context || source.kind == lens::SourceKind::none) return mapping;
-  const auto [map, projection] = as_settings_error([&] { return source.fit(input); });
-  mapping->table = Block::holding(context, map.positions);
-  mapping->row_shift = map.row_shift;
-  mapping->pitch = map.pitch;
-  mapping->projection = projection;
+  const auto make_table = [&](const lens::ChromaOrigin& origin) {
+    const auto [map, projection] = as_settings_error([&] { return source.fit(input, origin); });
+    mapping->projection = projection;
+    return Table{Block::holding(context, map.positions), map.row_shift, map.pitch};
+  };
+  mapping->table = make_table({});
+  if (chroma_origin) mapping->chroma_table = make_table(chroma_origin);
   return mapping;
+}
+
+lens::ChromaOrigin chroma_origin_of(const Stream& stream) {
+  if (!stream.planes.back().is_chroma()) return {};
+  const auto [x, y] = stream.planes.back().chroma_origin();
+  return lens::Point{x, y};
+}
+
+const Code* code_for(Interpolation interpolation) {
+  // One pixel to a work item, so that neighbouring items read neighbouring addresses.
+  return intern({.files = {"remap_positions.cl", "remap_taps.cl", "remap_blend.cl", "remap.cl"},
+                 .defines = {{"INTERPOLATION", static_cast<int>(interpolation)}},
+                 .gpu_lanes = 1});
 }
 
 class Remap : public OperationWith<Settings> {
@@ -109,7 +136,7 @@ class Remap : public OperationWith<Settings> {
   void start() override {
     const std::lock_guard change(change_mutex_);
     const Settings now = settings();
-    publish(make_mapping(as_settings_error([&] { return lens::only_source(now); }), {{}, now.border}, nullptr));
+    publish(make_mapping(as_settings_error([&] { return lens::only_source(now); }), {{}, now.border}, {}, nullptr));
   }
 
   void stop() override {
@@ -134,10 +161,12 @@ class Remap : public OperationWith<Settings> {
   Plan plan(const Stream& stream) override {
     const Size in = {stream.in.width, stream.in.height}, out = {stream.out.width, stream.out.height};
     MappingRef mapping = newest_that_gives(in, out);
-    if (mapping->input.size != in) {
+    const int depth = stream.planes.front().depth();
+    const lens::ChromaOrigin chroma_origin = chroma_origin_of(stream);
+    if (mapping->input.size != in || mapping->input.depth != depth || mapping->chroma_origin != chroma_origin) {
       const std::lock_guard change(change_mutex_);
       const MappingRef unfitted = newest_that_gives(in, out);
-      mapping = make_mapping(unfitted->source, {in, unfitted->input.border}, stream.context);
+      mapping = make_mapping(unfitted->source, {in, unfitted->input.border, depth}, chroma_origin, stream.context);
       if (unfitted == newest()) publish(mapping);
     }
     {
@@ -145,18 +174,16 @@ class Remap : public OperationWith<Settings> {
       in_use_ = mapping;
       offered_.reset();
     }
-    if (!mapping->table) return {};
+    if (!mapping->table.positions) return {};
     const Settings now = settings();
     return stream.plan_each_plane([&](const PixelFormat& format) -> std::vector<Stage> {
       const auto [border_low, border_high] = format.pixel(now.border_color);
-      // One pixel to a work item, so that neighbouring items read neighbouring addresses.
+      const Table& table = format.is_chroma() ? mapping->chroma_table : mapping->table;
       return {{.slot = Slot::source,
-               .code = intern({.files = {"remap.cl"},
-                               .defines = {{"INTERPOLATION", static_cast<int>(now.interpolation)}},
-                               .gpu_lanes = 1}),
-               .values = {{border_low, mapping->row_shift, mapping->pitch, static_cast<cl_int>(mapping->input.border),
-                           border_high}},
-               .table = mapping->table}};
+               .code = code_for(now.interpolation),
+               .values = {{border_low, table.row_shift, table.pitch, static_cast<cl_int>(mapping->input.border),
+                           border_high, kPedestal}},
+               .table = table.positions}};
     });
   }
 
@@ -187,7 +214,7 @@ class Remap : public OperationWith<Settings> {
     const bool has_new_size = out != old->source.output_size(in);
     if (has_new_size && old->context && !downstream_takes_size(element, out))
       throw Error(GST_STREAM_ERROR_FORMAT, join("The new map gives ", out, ", which downstream does not take"));
-    publish(make_mapping(source, {in, border}, old->context));
+    publish(make_mapping(source, {in, border, old->input.depth}, old->chroma_origin, old->context));
     if (has_new_size) renegotiate();
   }
 

@@ -14,20 +14,22 @@
 #include <utility>
 
 #include "gst/base/arithmetic.h"
-#include "gst/lens/ray_tracer.h"
 
 namespace gstcl::lens {
 namespace {
 
 constexpr int kSpan = Map::kColumnMultiple;
-constexpr size_t kSpareNodes = 2;                      // beyond each end of a row, for its fourth differences
-constexpr double kTapReach = 4;                        // Lanczos
-constexpr double kLongestStep = 32000;                 // between stored rows, which the kernel subtracts in 32 bits
-constexpr double kErrorBudget = 0.98 * kMapTolerance;  // the rest is for peaks between nodes
+constexpr size_t kSpareNodes = 2;       // beyond each end of a row, for its fourth differences
+constexpr double kTapReach = 4;         // Lanczos
+constexpr double kLongestStep = 32000;  // between stored rows, which the kernel subtracts in 32 bits
+constexpr double kSteepestSlope = 32;   // a dense map that moves further from one entry to the next has a seam there
 constexpr std::array kAxes = {&Point::x, &Point::y};
 
 using Axis = double Point::*;
 using Nodes = std::vector<Point>;  // of one row; NaN where a Position cannot hold the ray
+
+// The rest is for peaks between nodes.
+double error_budget(const InputFrame& input) { return 0.98 * (input.depth > 8 ? kDeepMapTolerance : kMapTolerance); }
 
 size_t stored_rows(int height, int row_shift) {
   return divide_up(round_up(height, Map::kRowMultiple), 1 << row_shift) + 1;
@@ -92,7 +94,7 @@ struct Band {
 std::vector<Nodes> sparse_rows(const RayTracer& tracer, const Map& map, const InputFrame& input, int row_shift) {
   const int step = 1 << row_shift;
   // The kernel rounds its slope down, which loses up to a unit on each row.
-  const double budget = kErrorBudget - step / kUnitsPerPixel;
+  const double budget = error_budget(input) - step / kUnitsPerPixel;
   Band band = {{}, trace_nodes(tracer, map.pitch, -step), trace_nodes(tracer, map.pitch, 0)};
   std::vector<Nodes> rows(stored_rows(map.height, row_shift));
   for (size_t row = 0; row < rows.size(); ++row) {
@@ -141,8 +143,9 @@ void fill_span(const Nodes& row, size_t i, Position* positions) {
 
 // The rays that a lens images form a convex cone, so none between two imaged nodes is lost.
 void fill_row(const RayTracer& tracer, const Nodes& nodes, double y, const InputFrame& input, std::span<Position> row) {
+  const double budget = error_budget(input);
   const auto is_smooth_at = [&](size_t i) {
-    return cubic_error(nodes, i, &Point::x) <= kErrorBudget && cubic_error(nodes, i, &Point::y) <= kErrorBudget;
+    return cubic_error(nodes, i, &Point::x) <= budget && cubic_error(nodes, i, &Point::y) <= budget;
   };
   bool starts_smooth = is_smooth_at(kSpareNodes);
   for (size_t i = kSpareNodes; !row.empty(); ++i, row = row.subspan(kSpan)) {
@@ -203,6 +206,58 @@ Map traced_map(const RayTracer& tracer, Size output, const InputFrame& input) {
   return map;
 }
 
+Size chroma_size(Size frame) { return {divide_up(frame.width, 2), divide_up(frame.height, 2)}; }
+
+InputFrame chroma_plane(const InputFrame& input) { return {chroma_size(input.size), input.border, input.depth}; }
+
+Map traced_map(const RayTracer& tracer, Size output, const InputFrame& input, const ChromaOrigin& chroma) {
+  if (!chroma) return traced_map(tracer, output, input);
+  return traced_map(tracer.in_plane({2, 0, chroma->x, 0, 2, chroma->y, 0, 0, 1}), chroma_size(output),
+                    chroma_plane(input));
+}
+
+// Stores point_at(x, y) for every pixel.
+template <class PointAt>
+Map listed_map(Size size, const InputFrame& input, const PointAt& point_at) {
+  Map map = empty_map(size);
+  store_rows(map, [&](size_t row, std::span<Position> positions) {
+    const int y = std::min(static_cast<int>(row), size.height - 1);
+    for (int x = 0; x < size.width; ++x) {
+      const Point point = point_at(x, y);
+      positions[x] = to_position(point.x, point.y, input);
+    }
+    std::ranges::fill(positions.subspan(size.width), positions[size.width - 1]);
+  });
+  return map;
+}
+
+Point entry(const DenseMap& dense, int x, int y) {
+  const float* pair = &dense.pairs[2 * (static_cast<size_t>(y) * dense.size.width + x)];
+  return {pair[0], pair[1]};
+}
+
+// How the map changes with a step of (dx, dy), from the next entry or else the one before. With neither on this side
+// of an edge, a seam or a hole, it is taken to move the picture without turning or scaling it.
+Point slope(const DenseMap& dense, int x, int y, int dx, int dy) {
+  const Point here = entry(dense, x, y);
+  for (const int sign : {1, -1}) {
+    const int column = x + sign * dx, row = y + sign * dy;
+    if (column < 0 || column >= dense.size.width || row < 0 || row >= dense.size.height) continue;
+    const Point there = entry(dense, column, row), change = {sign * (there.x - here.x), sign * (there.y - here.y)};
+    if (std::abs(change.x) <= kSteepestSlope && std::abs(change.y) <= kSteepestSlope) return change;
+  }
+  return {static_cast<double>(dx), static_cast<double>(dy)};
+}
+
+Point chroma_entry(const DenseMap& dense, int x, int y, Point origin) {
+  const Point corner = entry(dense, 2 * x, 2 * y);
+  const Point across = slope(dense, 2 * x, 2 * y, 1, 0), down = slope(dense, 2 * x, 2 * y, 0, 1);
+  const auto along = [&](Axis axis) {
+    return (corner.*axis + origin.x * across.*axis + origin.y * down.*axis - origin.*axis) / 2;
+  };
+  return {along(&Point::x), along(&Point::y)};
+}
+
 // A homography's sign is arbitrary. Where the horizon crosses the output, the side that is mirrored lies behind.
 Matrix3 facing_forward(Matrix3 homography, Size output) {
   int corners_in_front = 0;
@@ -215,23 +270,18 @@ Matrix3 facing_forward(Matrix3 homography, Size output) {
 
 }  // namespace
 
-Map make_map(const Lens& lens, Size output, const InputFrame& input) {
-  return traced_map(RayTracer(lens), output, input);
+Map make_map(const Lens& lens, Size output, const InputFrame& input, const ChromaOrigin& chroma) {
+  return traced_map(RayTracer(lens), output, input, chroma);
 }
 
-Map make_map(const Matrix3& homography, Size output, const InputFrame& input) {
-  return traced_map(RayTracer(facing_forward(homography, output)), output, input);
+Map make_map(const Matrix3& homography, Size output, const InputFrame& input, const ChromaOrigin& chroma) {
+  return traced_map(RayTracer(facing_forward(homography, output)), output, input, chroma);
 }
 
-Map make_map(const DenseMap& dense, const InputFrame& input) {
-  Map map = empty_map(dense.size);
-  const size_t width = map.width;
-  store_rows(map, [&](size_t row, std::span<Position> positions) {
-    const float* pairs = &dense.pairs[2 * width * std::min<size_t>(row, map.height - 1)];
-    for (size_t x = 0; x < width; ++x) positions[x] = to_position(pairs[2 * x], pairs[2 * x + 1], input);
-    std::ranges::fill(positions.subspan(width), positions[width - 1]);
-  });
-  return map;
+Map make_map(const DenseMap& dense, const InputFrame& input, const ChromaOrigin& chroma) {
+  if (!chroma) return listed_map(dense.size, input, [&](int x, int y) { return entry(dense, x, y); });
+  return listed_map(chroma_size(dense.size), chroma_plane(input),
+                    [&](int x, int y) { return chroma_entry(dense, x, y, *chroma); });
 }
 
 }  // namespace gstcl::lens

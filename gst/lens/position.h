@@ -23,6 +23,7 @@ inline constexpr Position kNowhere = {49152U << 16U, 49152U << 16U};
 struct InputFrame {
   Size size;
   Border border = Border::constant;
+  int depth = 8;  // bits in a sample
 };
 
 // A coordinate within what a Position holds, at which every interpolation gives the same as at `far`.

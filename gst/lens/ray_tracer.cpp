@@ -107,6 +107,13 @@ RayTracer::RayTracer(const Lens& lens)
 
 RayTracer::RayTracer(const Matrix3& output_to_input) : RayTracer(Lens{}) { output_to_ray_ = output_to_input; }
 
+RayTracer RayTracer::in_plane(const Matrix3& to_frame) const {
+  RayTracer tracer = *this;
+  tracer.output_to_ray_ = product(output_to_ray_, to_frame);
+  tracer.distorted_to_input_ = product(inverse(to_frame), distorted_to_input_);
+  return tracer;
+}
+
 // One short loop per step, so that the divisions of successive rays overlap.
 void RayTracer::trace_row(Point first, double spacing, std::span<Point> points) const {
   for (size_t i = 0; i < points.size(); ++i)

@@ -9,6 +9,8 @@ namespace gstcl::lens {
 
 struct Point {
   double x, y;
+
+  bool operator==(const Point&) const = default;
 };
 
 // Follows an output pixel's ray through the lens to the input.
@@ -17,6 +19,9 @@ class RayTracer {
   explicit RayTracer(const Lens& lens);
   // A homography is a view through no lens.
   explicit RayTracer(const Matrix3& output_to_input);
+
+  // The same view from and to the samples of a plane, which `to_frame` places among the frame's pixels.
+  [[nodiscard]] RayTracer in_plane(const Matrix3& to_frame) const;
 
   // Traces `first` and the pixels to its right, `spacing` apart. A ray behind the camera, or past the radius where
   // the model folds back, gives NaN.

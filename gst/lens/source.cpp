@@ -49,11 +49,12 @@ Size Source::output_size(Size input) const {
   return input;
 }
 
-Source::Fitted Source::fit(const InputFrame& input) const {
-  if (const auto* dense = std::get_if<SharedMap>(&contents)) return {make_map(**dense, input), {}};
-  if (const auto* homography = std::get_if<Matrix3>(&contents)) return {make_map(*homography, input.size, input), {}};
+Source::Fitted Source::fit(const InputFrame& input, const ChromaOrigin& chroma) const {
+  if (const auto* dense = std::get_if<SharedMap>(&contents)) return {make_map(**dense, input, chroma), {}};
+  if (const auto* homography = std::get_if<Matrix3>(&contents))
+    return {make_map(*homography, input.size, input, chroma), {}};
   const Lens lens = view_through(std::get<Rig>(contents), input.size, roi, alpha);
-  return {make_map(lens, output_size(input.size), input), {lens.projection.begin(), lens.projection.end()}};
+  return {make_map(lens, output_size(input.size), input, chroma), {lens.projection.begin(), lens.projection.end()}};
 }
 
 Source only_source(const Request& request) {

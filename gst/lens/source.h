@@ -37,7 +37,7 @@ struct Source {
   [[nodiscard]] bool has_own_size() const { return output_size({}) != Size{}; }
   [[nodiscard]] Size output_size(Size input) const;
   // For any kind but none.
-  [[nodiscard]] Fitted fit(const InputFrame& input) const;
+  [[nodiscard]] Fitted fit(const InputFrame& input, const ChromaOrigin& chroma = {}) const;
 
   SourceKind kind = SourceKind::none;
   std::variant<std::monostate, Rig, Matrix3, std::shared_ptr<const DenseMap>> contents = {};

@@ -22,6 +22,7 @@ suites = {
   'lens_rig': {'dependencies': [lens_dep, opencv_dep]},
   'raw_format': {'dependencies': [raw_dep]},
   'remap': {'kernels': true},
+  'remap_sampling': {'kernels': true},
   'remap_sources': {'kernels': true},
   'same_bytes': {'kernels': true},
   'topology': {'kernels': true},
