@@ -5,6 +5,10 @@
 namespace gstcl {
 
 void post(GstElement* element, GstMessageType type, const std::exception& fault) {
+  // gst-launch 1.22 hangs for good on an error that comes before its main loop runs.
+  const char* program = g_get_prgname();
+  if (type == GST_MESSAGE_ERROR && program && g_str_has_prefix(program, "gst-launch")) g_usleep(G_USEC_PER_SEC / 10);
+
   const auto* error = dynamic_cast<const Error*>(&fault);
   const std::string_view message = fault.what();
   const size_t line_end = message.find('\n');

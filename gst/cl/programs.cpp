@@ -1,7 +1,10 @@
 #include "gst/cl/programs.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <bit>
+#include <shared_mutex>
 
 #include "gst/base/log.h"
 
@@ -11,6 +14,17 @@ namespace {
 constexpr int kSmallestGroup = 16;
 // More work items than any launch has across or down.
 constexpr size_t kWidestLaunch = 36 << 10;
+
+// A compiler that runs while its globals are destroyed crashes, so exit() waits for those who hold this.
+// Handlers run newest first, and a driver adds its own as it goes, so each use adds one.
+std::shared_lock<std::shared_mutex> hold_up_exit() {
+  static auto* const exiting = new std::shared_mutex;
+  static const pid_t owner = getpid();
+  std::atexit([] {
+    if (getpid() == owner) std::unique_lock(*exiting).unlock();
+  });
+  return std::shared_lock(*exiting);
+}
 
 bool has_failed(const ProgramBuild& build) {
   if (build.saved.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
@@ -82,6 +96,7 @@ void Programs::build_and_save(const ProgramSource& source, std::promise<ProgramR
   lock.unlock();
   try {
     if (!disk_.prepare_to_store()) return;
+    const auto saving = hold_up_exit();
     disk_.store(cache_key(source, group_size), handle.getInfo<CL_PROGRAM_BINARIES>().at(0));
   } catch (const std::exception& fault) {
     GST_WARNING("program not cached: %s", fault.what());
@@ -115,6 +130,7 @@ cl::Program Programs::load(const ProgramSource& source, int group_size) const {
 }
 
 cl::Program Programs::compile(const ProgramSource& source, int group_size) const {
+  const auto compiling = hold_up_exit();
   cl::Program program(context_, source.text);
   try {
     program.build(build_options(group_size).c_str());
