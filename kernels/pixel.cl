@@ -24,14 +24,19 @@ typedef struct {
 // Of any of the three.
 #define CHANNEL_OF(packed, c) ((packed).word[(c)*DEPTH / 32] >> (8 * FIRST_BYTE + (c)*DEPTH) % 32 & FULL_SCALE)
 
-// Four of the eight bytes of two words. Only from the builtin does NVIDIA's compiler make one instruction.
+// PICK_BYTES takes four of the eight bytes of two words, and SHUFFLE 16 of the 32 elements of two vectors.
+// Only from the builtin does NVIDIA's compiler make one instruction. OpenCL C 1.1 has no variadic macros.
 #if defined(__clang__) || defined(__NV_CL_C_VERSION)
-#define SHUFFLE(type, low, high, ...) __builtin_shufflevector(low, high, __VA_ARGS__)
-#else
-#define SHUFFLE(type, low, high, ...) shuffle2(low, high, (type)(__VA_ARGS__))
-#endif
 #define PICK_BYTES(low, high, a, b, c, d) \
-  as_uint(SHUFFLE(uchar4, as_uchar4((uint)(low)), as_uchar4((uint)(high)), a, b, c, d))
+  as_uint(__builtin_shufflevector(as_uchar4((uint)(low)), as_uchar4((uint)(high)), a, b, c, d))
+#define SHUFFLE(type, low, high, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p) \
+  __builtin_shufflevector(low, high, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+#else
+#define PICK_BYTES(low, high, a, b, c, d) \
+  as_uint(shuffle2(as_uchar4((uint)(low)), as_uchar4((uint)(high)), (uchar4)(a, b, c, d)))
+#define SHUFFLE(type, low, high, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p) \
+  shuffle2(low, high, (type)(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p))
+#endif
 
 INLINE uint byte_of(uint word, int i) {
   return i == 0   ? word & 255
