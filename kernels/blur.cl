@@ -1,37 +1,12 @@
-// Sink: a separable blur, down and then across. Each sum takes its terms in order, so that all kernels agree.
-// The host defines ONE_PASS_RADIUS, the largest that the one-pass kernel takes (0 leaves it out).
+// Sink: a blur of a small radius, in one pass. The host defines ONE_PASS_RADIUS.
 
-#define BORDER values.s0
-#define SHARPEN as_float(values.s1)
-#define BLACK values.sef
-
-#ifndef HAS_OUTPUT
-#define HAS_OUTPUT 0
-#endif
 // An output takes rows in pairs.
 #define RADIUS (ONE_PASS_RADIUS + (HAS_OUTPUT ? ONE_PASS_RADIUS % 2 : 0))
-
-INLINE void blacken_outside(Pixels* pixels, int x, int y, Frame frame, int2 words) {
-  const Pixel black = {{words.x, words.y}};
-  const Words columns = y >= 0 && y < frame.height ? AS_WORDS(x + LANE_INDEX) : (Words)frame.width;
-  UNROLLED(c, CHANNELS) {
-    pixels->channel[c] = columns < (uint)frame.width ? pixels->channel[c] : (Words)(CHANNEL_OF(black, c));
-  }
-}
 
 typedef struct {
   Floats channel[CHANNELS];
 } Sums;
 
-INLINE void sharpen(FloatRun blurred[CHANNELS], PackedRun pixels, float amount) {
-  UNROLLED(c, CHANNELS) {
-    const FloatRun original = RUN_TO_FLOATS(CHANNEL_OF(pixels, c));
-    const FloatRun level = fma(original - blurred[c], (FloatRun)amount, original);
-    blurred[c] = LIMITED(level, (FloatRun)0, (FloatRun)FULL_SCALE);
-  }
-}
-
-#if RADIUS > 0
 // A work group goes down a strip of the frame. It hands the sums down its columns to the pass across
 // through local memory.
 #define COLUMN_SETS (STRIP_COLUMNS / LANES / GROUP)
@@ -165,4 +140,3 @@ KERNEL(blur) {
   }
 #endif
 }
-#endif

@@ -1,56 +1,180 @@
-// The blur at any radius, in two passes over plain pixels.
-// Between the passes `scratch` holds, for each row and channel, SUM_PITCH sums from column -WIDE_RADIUS on.
+// Sink: a blur of any radius, over plain pixels. blur_direct does it all at once. The other three kernels work on
+// floats, a line for each row and channel, with one row for every FACTOR of the frame's: see gaussian_weights.h.
 
-#define WIDE_RADIUS values.s2
-#define SUM_PITCH ((frame.width + 2 * WIDE_RADIUS + 31) & ~15)
-#define SUMS_OF(y, c) ((global float*)scratch + ((size_t)(y)*CHANNELS + (c)) * SUM_PITCH)
-// From the centre out, each followed by zeros.
-#define WEIGHT_DOWN(distance) as_float(table[abs(distance)])
-#define WEIGHT_ACROSS(distance) as_float(table[WIDE_RADIUS + ROWS + abs(distance)])
+#define RADIUS_ACROSS values.s2
+#define FACTOR values.s3
+#define LEAD_ROWS values.s4
+#define SHRINK_TAPS values.s5
+#define COARSE_TAPS values.s6
+#define GROW_TAPS values.s7
+// The weights across have zeros around them, so that a GPU reads aligned runs.
+#define LEAD_COLUMNS values.s8
+#define TAPS_ACROSS values.s9
+#define MOST_TAPS_ACROSS 608
 
-KERNEL(blur_down) {
-  const Frame frame = IN_FRAME;
-  EACH_BLOCK(column, top, frame.width + 2 * WIDE_RADIUS, frame.height) {
-    const int x = column - WIDE_RADIUS;
-    const Place place = place_at(x, top, frame, BORDER);
-    Sums sums[ROWS];
-    UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) sums[i].channel[c] = 0;
-    for (int dy = -WIDE_RADIUS; dy < WIDE_RADIUS + ROWS; ++dy) {
-      Pixels pixels = unpack(get_lanes(frame, &place, row_in(&place, dy)));
-      if (BORDER == BORDER_CONSTANT) blacken_outside(&pixels, x, top + dy, frame, BLACK);
-      UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) {
-        sums[i].channel[c] = fma((Floats)(WEIGHT_DOWN(dy - i)), TO_FLOATS(pixels.channel[c]), sums[i].channel[c]);
-      }
+// A tap down is what one row adds to each of ROWS rows.
+#define WEIGHTS_ACROSS ((global const float*)table)
+#define SHRINK_WEIGHTS ((global const float4*)(table + TAPS_ACROSS))
+#define COARSE_WEIGHTS (SHRINK_WEIGHTS + SHRINK_TAPS)
+#define GROW_WEIGHTS (COARSE_WEIGHTS + COARSE_TAPS)
+
+#define EACH_RUN(column, width) \
+  _Pragma("unroll 1") for (int column = ITEM * RUN; column < (width); column += GROUP * RUN)
+#define EACH_BLOCK_ROW(y, height) \
+  _Pragma("unroll 1") for (int y = get_group_id(1) * band, end = min(y + band, height); y < end; y += ROWS)
+
+typedef struct {
+  FloatRun row[ROWS];
+} Rows;
+
+INLINE Rows no_rows(void) {
+  Rows sums;
+  UNROLLED(i, ROWS) sums.row[i] = 0;
+  return sums;
+}
+
+INLINE void add_tap(Rows* sums, float4 tap, FloatRun levels) {
+  const float weights[ROWS] = {tap.x, tap.y, tap.z, tap.w};
+  UNROLLED(i, ROWS) sums->row[i] = fma((FloatRun)weights[i], levels, sums->row[i]);
+}
+
+INLINE global FloatRun* floats_at(Frame lines, int x, int y, int c) {
+  return (global FloatRun*)((global float*)row_of(lines, y * CHANNELS + c) + x);
+}
+
+// Sums the pixels from row `top` down.
+INLINE void sum_pixels(Rows sums[CHANNELS], Frame frame, int x, int top, global const float4* taps, int16 values) {
+  const Job job = {frame};
+  const Place place = place_at(x, top, frame, BORDER);
+  UNROLLED(c, CHANNELS) sums[c] = no_rows();
+  // A GPU reads one block ahead, or each would wait for memory in turn.
+  const int ahead = CPU_SCHEDULE ? 0 : ROWS;
+  Loaded next;
+  _Pragma("unroll 1") for (int k = -ahead; k < SHRINK_TAPS; k += ROWS) {
+    Loaded loaded = next;
+    if (k + ahead < SHRINK_TAPS) {
+      const Place rows = moved_to_row(place, top + k + ahead);
+      next = load(&job, &rows, 0);
     }
-    UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) {
-      if (top + i < frame.height) *(global Floats*)(SUMS_OF(top + i, c) + column) = sums[i].channel[c];
+    if (k < 0) continue;
+    Pixels block[ROWS];
+    finish(&job, ahead ? &loaded : &next, block);
+    if (BORDER == BORDER_CONSTANT) UNROLLED(i, ROWS) blacken_outside(&block[i], x, top + k + i, frame, BLACK);
+    UNROLLED(i, ROWS) {
+      PREFETCH(row_of(frame, top + k + i) + x * PIXEL_BYTES + 128);
+      UNROLLED(c, CHANNELS) add_tap(&sums[c], taps[k + i], TO_FLOATS(block[i].channel[c]));
     }
   }
 }
 
-KERNEL(blur_across) {
-  const Frame original = IN_FRAME, frame = OUT_FRAME;
-  const int top = get_group_id(1) * band;
-  for (int y = top; y < min(top + band, frame.height); ++y) {
-    for (int x = get_global_id(0) * RUN; x < frame.width; x += get_global_size(0) * RUN) {
-      FloatRun levels[CHANNELS];
-      UNROLLED(c, CHANNELS) levels[c] = 0;
-      for (int dx = -WIDE_RADIUS; dx <= WIDE_RADIUS; ++dx) {
-        UNROLLED(c, CHANNELS) {
-          const FloatRun sums = LOAD(float, RUN, global, SUMS_OF(y, c) + x + WIDE_RADIUS + dx);
-          levels[c] = fma((FloatRun)(WEIGHT_ACROSS(dx)), sums, levels[c]);
-        }
-      }
-      if (SHARPEN > 0) {
-        RunLanes words[2];
-        UNROLLED(i, RUN) {
-          const Pixel pixel = load_pixel(row_of(original, y) + min(x + i, frame.width - 1) * PIXEL_BYTES);
-          UNROLLED(k, 2) words[k].lane[i] = pixel.word[k];
-        }
-        const PackedRun pixels = {{words[0].all, words[1].all}};
-        sharpen(levels, pixels, SHARPEN);
-      }
-      put_run(frame, x, y, pack_levels(levels));
+// `first` is where the top row's first tap lies, and `pitch` is in floats.
+INLINE Rows sum_across(SHARED const float* first, int pitch, global const float* weights, int16 values) {
+  Rows sums = no_rows();
+#if CPU_SCHEDULE
+  for (int k = LEAD_COLUMNS - RADIUS_ACROSS; k <= LEAD_COLUMNS + RADIUS_ACROSS; ++k) {
+    UNROLLED(i, ROWS)
+    sums.row[i] = fma((FloatRun)weights[k], LOAD(float, RUN, SHARED, first + i * pitch + k), sums.row[i]);
+  }
+#else
+  Rows left;
+  UNROLLED(i, ROWS) left.row[i] = *(SHARED const float4*)(first + i * pitch);
+  _Pragma("unroll 2") for (int k = 0; k < TAPS_ACROSS; k += RUN) {
+    const float4 four = *(global const float4*)(weights + k);
+    UNROLLED(i, ROWS) {
+      const float4 a = left.row[i], b = *(SHARED const float4*)(first + i * pitch + k + RUN);
+      sums.row[i] = fma((float4)four.x, a, sums.row[i]);
+      sums.row[i] = fma((float4)four.y, (float4)(a.yzw, b.x), sums.row[i]);
+      sums.row[i] = fma((float4)four.z, (float4)(a.zw, b.xy), sums.row[i]);
+      sums.row[i] = fma((float4)four.w, (float4)(a.w, b.xyz), sums.row[i]);
+      left.row[i] = b;
     }
+  }
+#endif
+  return sums;
+}
+
+INLINE void put_block(Frame frame, Frame original, int x, int y, const Rows blurred[CHANNELS], int16 values) {
+  UNROLLED(i, ROWS) {
+    if (y + i >= frame.height) break;
+    FloatRun levels[CHANNELS];
+    UNROLLED(c, CHANNELS) levels[c] = blurred[c].row[i];
+    if (SHARPEN > 0) {
+      const Place place = place_at(x, y, original, BORDER_REPLICATE);
+      sharpen(levels, as_run(get_lanes(original, &place, y + i)), SHARPEN);
+    }
+    PREFETCH(row_of(frame, y + i + ROWS) + x * PIXEL_BYTES);
+    put_run(frame, x, y + i, pack_levels(levels));
+  }
+}
+
+KERNEL(blur_direct) {
+  SHARED float strip[CHANNELS][ROWS][STRIP_COLUMNS] ALIGNED;
+  const Frame original = IN_FRAME, frame = OUT_FRAME;
+  const int left = get_group_id(0) * STRIP_WIDTH(TAPS_ACROSS),
+            width = min(STRIP_WIDTH(TAPS_ACROSS), frame.width - left);
+  EACH_BLOCK_ROW(y, frame.height) {
+    Rows sums[CHANNELS];
+    EACH_RUN(column, width + TAPS_ACROSS) {
+      sum_pixels(sums, original, left + column - LEAD_COLUMNS, y - LEAD_ROWS, SHRINK_WEIGHTS, values);
+      UNROLLED(c, CHANNELS) UNROLLED(i, ROWS) * (SHARED FloatRun*)&strip[c][i][column] = sums[c].row[i];
+    }
+    GROUP_BARRIER();
+    EACH_RUN(column, width) {
+      UNROLLED(c, CHANNELS) sums[c] = sum_across(&strip[c][0][column], STRIP_COLUMNS, WEIGHTS_ACROSS, values);
+      put_block(frame, original, left + column, y, sums, values);
+    }
+    GROUP_BARRIER();
+  }
+}
+
+// The lines take in the border on all sides.
+KERNEL(blur_shrink) {
+  const Frame lines = OUT_FRAME;
+  EACH_BLOCK(x, y, lines.width, lines.height) {
+    Rows sums[CHANNELS];
+    sum_pixels(sums, IN_FRAME, x - LEAD_COLUMNS, y * FACTOR - LEAD_ROWS, SHRINK_WEIGHTS, values);
+    UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) * floats_at(lines, x, y + i, c) = sums[c].row[i];
+  }
+}
+
+// A work group takes one channel of a strip.
+KERNEL(blur_coarse) {
+  SHARED float strip[ROWS][STRIP_COLUMNS + MOST_TAPS_ACROSS] ALIGNED;
+  const Frame shrunk = IN_FRAME, lines = OUT_FRAME;
+  const int c = (uint)get_group_id(0) % CHANNELS, left = (uint)get_group_id(0) / CHANNELS * STRIP_COLUMNS;
+  const int width = min(STRIP_COLUMNS, lines.width - left);
+  EACH_BLOCK_ROW(y, lines.height) {
+    EACH_RUN(column, width + TAPS_ACROSS) {
+      Rows sums = no_rows();
+      _Pragma("unroll 1") for (int k = 0; k < COARSE_TAPS; k += ROWS) UNROLLED(i, ROWS) {
+        PREFETCH(floats_at(shrunk, left + column, y + k + i, c) + 4);
+        add_tap(&sums, COARSE_WEIGHTS[k + i], *floats_at(shrunk, left + column, y + k + i, c));
+      }
+      UNROLLED(i, ROWS) * (SHARED FloatRun*)&strip[i][column] = sums.row[i];
+    }
+    GROUP_BARRIER();
+    EACH_RUN(column, width) {
+      const Rows sums = sum_across(&strip[0][column], STRIP_COLUMNS + MOST_TAPS_ACROSS, WEIGHTS_ACROSS, values);
+      UNROLLED(i, ROWS) * floats_at(lines, left + column, y + i, c) = sums.row[i];
+    }
+    GROUP_BARRIER();
+  }
+}
+
+KERNEL(blur_grow) {
+  const Frame frame = OUT_FRAME;
+  // As lines_in() on the host.
+  const Frame lines = {(global uchar*)scratch, (frame.width + 15 & ~15) * sizeof(float)};
+  EACH_BLOCK(x, y, frame.width, frame.height) {
+    const int top = (uint)y / (uint)FACTOR;
+    global const float4* taps = GROW_WEIGHTS + (y - top * FACTOR) * GROW_TAPS;
+    Rows sums[CHANNELS];
+    UNROLLED(c, CHANNELS) sums[c] = no_rows();
+    UNROLLED(k, ROWS + 1) {
+      if (k < ROWS || k < GROW_TAPS) UNROLLED(c, CHANNELS) add_tap(&sums[c], taps[k], *floats_at(lines, x, top + k, c));
+    }
+    // Fitted weights overshoot a little.
+    UNROLLED(c, CHANNELS) UNROLLED(i, ROWS) sums[c].row[i] = LIMITED(sums[c].row[i], (FloatRun)0, (FloatRun)FULL_SCALE);
+    put_block(frame, IN_FRAME, x, y, sums, values);
   }
 }

@@ -1,17 +1,14 @@
-// clgaussian: docs/clgaussian.md, kernels/blur.cl and wide_blur.cl.
+// clgaussian: docs/clgaussian.md.
 
-#include <bit>
-#include <numeric>
-
-#include "gst/base/arithmetic.h"
+#include "gst/base/owned.h"
 #include "gst/elements/elements.h"
+#include "gst/elements/gaussian_stages.h"
 #include "gst/filter/operation.h"
 
 namespace gstcl {
 namespace {
 
-constexpr int kMaxSigma = 100;
-constexpr int kMaxOnePassRadius = 4;
+constexpr int kMaxSigma = kMaxBlurRadius / 3;
 
 struct Settings {
   double sigma = 1.2, sigma_y = 0;
@@ -26,116 +23,89 @@ std::vector<Property> properties() {
       number("sigma", "Standard deviation in pixels (0: from ksize)", &Settings::sigma, 0, kMaxSigma),
       number("sigma-y", "The same down the frame (0: as sigma)", &Settings::sigma_y, 0, kMaxSigma),
       number("ksize", "Odd width of the kernel (0: from sigma; 1: pass through)", &Settings::ksize, 0,
-             6 * kMaxSigma + 1),
+             2 * kMaxBlurRadius + 1),
       choice("border", "What lies outside the frame", &Settings::border, border_type()),
       number("sharpen", "Above 0, the strength of an unsharp mask", &Settings::sharpen, 0, 10),
   };
 }
 
-// From the centre out, summing to 1 over both sides.
-std::vector<double> exact_weights(double sigma, int ksize) {
-  if (sigma == 0) {
-    // cv::getGaussianKernel has tables for the small sizes.
-    if (ksize <= 1) return {1};
-    if (ksize == 3) return {2 / 4.0, 1 / 4.0};
-    if (ksize == 5) return {6 / 16.0, 4 / 16.0, 1 / 16.0};
-    if (ksize == 7) return {18 / 64.0, 14 / 64.0, 7 / 64.0, 2 / 64.0};
-    if (ksize == 9) return {60 / 256.0, 51 / 256.0, 30 / 256.0, 13 / 256.0, 4 / 256.0};
-    sigma = 0.15 * ksize + 0.35;
+PlaneBlur blur_of(const PixelFormat& format, const Settings& now) {
+  return {format, gaussian_weights(now.sigma, now.ksize, format.is_chroma()),
+          gaussian_weights(now.sigma_y > 0 ? now.sigma_y : now.sigma, now.ksize, format.is_chroma()), now.border,
+          now.sharpen};
+}
+
+// All that decides which program runs `work`, and none of its memory.
+Work code_of(const Work& work) {
+  Work bare{.input = {}, .format = work.format};
+  for (const StageRef& stage : work.stages) {
+    if (stage) bare.add(std::make_shared<const Stage>(Stage{stage->slot, stage->code}));
   }
-  std::vector<double> weights = {1};
-  const int radius = ksize ? ksize / 2 : static_cast<int>(std::ceil(3 * sigma));
-  for (int i = 1; i <= radius; ++i) weights.push_back(std::exp(-0.5 * (i / sigma) * (i / sigma)));
-  const double total = 2 * std::accumulate(weights.begin(), weights.end(), 0.0) - 1;
-  for (double& weight : weights) weight /= total;
-  return weights;
+  return bare;
 }
 
-// As the bits of floats, without a tail too small to matter.
-std::vector<cl_int> kernel_weights(double sigma, int ksize) {
-  std::vector<cl_int> bits;
-  for (const double weight : exact_weights(sigma, ksize)) {
-    if (weight > 1e-7) bits.push_back(float_bits(weight));
-  }
-  return bits;
-}
-
-// As the macros of the two kernel files read them.
-enum Value { kBorder, kSharpen, kRadius, kWeightsAcross = 4, kWeightsDown = kWeightsAcross + 5, kBlack = 14 };
-
-void run_one_pass(Pass& pass) {
-  const Layout& frame = pass.out.layout;
-  // As RADIUS in kernels/blur.cl.
-  const int radius = round_up(pass.values().s[kRadius], pass.work[Slot::output] ? 2 : 1);
-  const Grid grid = pass.strips(frame.width, frame.height + radius, pass.strip_width(2 * radius), 10);
-  pass.launch("blur", grid, pass.work.input, pass.out);
-}
-
-void run_two_passes(Pass& pass, int channels, int pixel_bytes) {
-  const Layout& frame = pass.out.layout;
-  const auto width = static_cast<size_t>(frame.width);
-  Image plain = pass.work.input;
-  if (pass.work[Slot::source] || pass.work[Slot::point]) {
-    const size_t stride = round_up<size_t>(width * pixel_bytes, 16);
-    plain = {pass.scratch(0, stride * frame.height), {{0, stride, frame.width, frame.height}}};
-    pass.store(plain);
-  }
-  // As SUM_PITCH in kernels/wide_blur.cl, for a radius rounded up so that a sweep of sigma seldom allocates.
-  const int radius = pass.values().s[kRadius];
-  const size_t pitch = round_up<size_t>(width + 2 * std::bit_ceil<size_t>(std::max(radius, 32)), 16) + 16;
-  const BlockRef sums = pass.scratch(1, pitch * channels * frame.height * sizeof(cl_uint));
-  pass.launch("blur_down", pass.blocks(frame.width + 2 * radius, frame.height, 32), plain, {}, sums);
-  const int run_width = pass.is_cpu_schedule() ? frame.width : 4 * pass.group_size();
-  pass.launch("blur_across", pass.strips(frame.width, frame.height, run_width, 32), plain, pass.out, sums);
-}
-
+// A stream that begins with a small radius builds only the one-pass program, which is quicker to start and to run.
 class Gaussian : public OperationWith<Settings> {
   void start() override { checked_settings(); }
 
   Plan plan(const Stream& stream) override {
     const Settings now = checked_settings();
-    if (now.ksize == 1 || (now.ksize == 0 && now.sigma == 0 && now.sigma_y == 0)) return {};
-    return stream.plan_each_plane(
-        [&](const PixelFormat& format) { return std::vector{stage_for(stream, format, now)}; });
-  }
+    const std::optional<int> most = controlled_radius(now);
+    if (!most && (now.ksize == 1 || (now.ksize == 0 && now.sigma == 0 && now.sigma_y == 0))) return {};
+    const int radius = blur_of(stream.planes.front(), now).radius();
 
-  Stage stage_for(const Stream& stream, const PixelFormat& format, const Settings& now) {
-    std::vector<cl_int> across = kernel_weights(now.sigma, now.ksize);
-    std::vector<cl_int> down = kernel_weights(now.sigma_y > 0 ? now.sigma_y : now.sigma, now.ksize);
-    int radius = static_cast<int>(std::max({across.size(), down.size(), size_t{2}})) - 1;
-
-    // The program stays as the stream began. It takes smaller radii in one pass too, and larger ones in two.
-    if (!program_radius_) program_radius_ = radius <= kMaxOnePassRadius ? radius : 0;
-    const bool is_one_pass = radius <= *program_radius_;
-    if (is_one_pass) radius = *program_radius_;
-    across.resize(radius + Pass::kRows);
-    down.resize(radius + Pass::kRows);
-
-    Stage stage{.slot = Slot::sink,
-                .code = intern({{"store.cl", "blur.cl", "wide_blur.cl"},
-                                {{"ONE_PASS_RADIUS", *program_radius_}},
-                                *program_radius_ ? std::vector<std::string>{"blur"}
-                                                 : std::vector<std::string>{"blur_down", "blur_across"},
-                                128,
-                                1}),
-                .values = {{static_cast<int>(now.border), float_bits(now.sharpen), radius}}};
-    std::ranges::copy(format.pixel(0xff000000), stage.values.s + kBlack);
-    if (is_one_pass) {
-      std::copy_n(across.begin(), radius + 1, stage.values.s + kWeightsAcross);
-      std::copy_n(down.begin(), radius + 1, stage.values.s + kWeightsDown);
-      stage.run = run_one_pass;
-      stage.takes_output = true;
-    } else {
-      down.insert(down.end(), across.begin(), across.end());
-      stage.table = Block::holding(stream.context, down);
-      stage.run = [channels = format.channels(), bytes = format.bytes()](Pass& pass) {
-        run_two_passes(pass, channels, bytes);
-      };
+    const std::lock_guard lock(programs_mutex_);
+    if (!tables_) {
+      tables_ = std::make_shared<BlockPool>(stream.context, kWideBlurTableBytes);
+      const int wanted = std::max(most.value_or(radius), 1);
+      one_pass_radius_ = wanted <= kMaxOnePassRadius ? wanted : 0;
     }
-    return stage;
+    const bool is_one_pass = one_pass_radius_ > 0 && radius <= one_pass_radius_;
+    inputs_.clear();
+    planes_ = stream.planes;
+    return stream.plan_each_plane([&](const PixelFormat& format) {
+      const PlaneBlur blur = blur_of(format, now);
+      Stage stage = is_one_pass ? one_pass_blur(blur, one_pass_radius_) : wide_blur(blur, tables_->acquire_for_host());
+      stage.varies_by_frame = is_one_pass;
+      return std::vector{stage};
+    });
   }
 
-  void stop() override { program_radius_.reset(); }
+  // Only notes what the one-pass blur is fused with, for changed().
+  void fit_to_frame(Stage& /*stage*/, const Work& input, Runner& /*runner*/, GstBuffer* /*frame*/) override {
+    const std::lock_guard lock(programs_mutex_);
+    if (inputs_.size() < planes_.size()) inputs_.push_back(code_of(input));
+  }
+
+  // When the radius outgrows one pass, builds the wide blur, and the work before it that then has to run alone.
+  void changed(const PropertyNames& /*names*/) override {
+    std::unique_lock lock(programs_mutex_);
+    if (inputs_.empty() || blur_of(planes_.front(), settings()).radius() <= one_pass_radius_) return;
+    Runner builder(tables_->context());
+    for (const Work& input : inputs_) {
+      if (input[Slot::source] || input[Slot::point]) builder.prepare(input);
+      const Work plain{.input = {}, .format = input.format};
+      builder.prepare(plain.with(std::make_shared<const Stage>(Stage{Slot::sink, wide_blur_code()})));
+    }
+    lock.unlock();
+    builder.wait_for_programs();
+  }
+
+  void stop() override {
+    const std::lock_guard lock(programs_mutex_);
+    tables_.reset();
+    inputs_.clear();
+  }
+
+  // The largest radius that a controller can ask for, if one has a say in it.
+  std::optional<int> controlled_radius(const Settings& now) const {
+    const auto is_controlled = [&](const char* name) {
+      return Owned<GstObject>(GST_OBJECT_CAST(gst_object_get_control_binding(GST_OBJECT(element), name))) != nullptr;
+    };
+    if (is_controlled("ksize")) return kMaxBlurRadius;
+    if (is_controlled("sigma") || is_controlled("sigma-y")) return now.ksize ? now.ksize / 2 : kMaxBlurRadius;
+    return std::nullopt;
+  }
 
   Settings checked_settings() const {
     const Settings now = settings();
@@ -146,7 +116,11 @@ class Gaussian : public OperationWith<Settings> {
     return now;
   }
 
-  std::optional<int> program_radius_;
+  std::mutex programs_mutex_;          // guards all below
+  std::shared_ptr<BlockPool> tables_;  // from a stream's first blur to its end
+  int one_pass_radius_ = 0;            // 0 if the stream has no such program
+  std::vector<PixelFormat> planes_;
+  std::vector<Work> inputs_;  // of each plane, while the plan is one pass
 };
 
 }  // namespace

@@ -1,8 +1,11 @@
+#include <gst/controller/controller.h>
+
 #include <algorithm>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
 #include "tests/check/support/border.h"
+#include "tests/check/support/cl_calls.h"
 #include "tests/check/support/filtering.h"
 
 namespace gstcl::test {
@@ -22,8 +25,10 @@ struct Blur {
   }
 };
 
-std::vector<double> weights(double sigma, int ksize) {
-  return cv::getGaussianKernel(ksize > 0 ? ksize : 2 * static_cast<int>(std::ceil(3 * sigma)) + 1, sigma, CV_64F);
+std::vector<double> weights(double sigma, int ksize, bool is_chroma) {
+  const int radius = ksize > 0 ? ksize / 2 : static_cast<int>(std::ceil(3 * sigma));
+  if (!is_chroma) return cv::getGaussianKernel(2 * radius + 1, sigma, CV_64F);
+  return cv::getGaussianKernel(2 * ((radius + 1) / 2) + 1, (sigma > 0 ? sigma : 0.15 * ksize + 0.35) / 2, CV_64F);
 }
 
 Plane blur_rows_and_transpose(const Plane& input, const std::vector<double>& taps, Border border, double constant) {
@@ -41,9 +46,10 @@ Plane blur_rows_and_transpose(const Plane& input, const std::vector<double>& tap
 }
 
 Picture exact(const Blur& blur, Picture picture) {
-  const std::vector<double> across = weights(blur.sigma, blur.ksize);
-  const std::vector<double> down = weights(blur.sigma_y > 0 ? blur.sigma_y : blur.sigma, blur.ksize);
   for (size_t index = 0; index < picture.planes.size(); ++index) {
+    const bool is_chroma = GST_VIDEO_INFO_IS_YUV(&picture.info) && index > 0;
+    const std::vector<double> across = weights(blur.sigma, blur.ksize, is_chroma);
+    const std::vector<double> down = weights(blur.sigma_y > 0 ? blur.sigma_y : blur.sigma, blur.ksize, is_chroma);
     Plane& plane = picture.planes[index];
     const double black = picture.black(index);
     const Plane blurred =
@@ -76,6 +82,52 @@ TEST(small_kernel_is_exact_in_every_format) {
 
 TEST(large_kernel_is_exact_in_every_format) {
   for (const char* format : kFormats) check_blur({.sigma = 2.5}, format, kAllSizes);
+}
+
+TEST(deep_and_yuv_formats_are_exact) {
+  for (const char* format : kDeepAndYuvFormats) {
+    for (const Border border : {Border::reflect_101, Border::constant}) {
+      const std::vector<Size> sizes = {{1, 1}, {3, 5}, {131, 77}};
+      check_blur({.sigma = 1.5, .ksize = 5, .border = border, .sharpen = 10}, format, sizes);
+      check_blur({.sigma = 0, .ksize = 5, .border = border}, format, sizes);
+      for (const double sigma : {2.2, 14.0, 100.0}) check_blur({.sigma = sigma, .border = border}, format, sizes);
+    }
+  }
+}
+
+TEST(decimated_blur_is_exact_at_every_size_and_pixel_layout) {
+  check_blur({.sigma = 9}, "GRAY8", kAllSizes);
+  check_blur({.sigma = 60}, "GRAY8", {{1100, 9}, {9, 1100}});
+  for (const char* format : {"RGB", "RGBx", "xBGR", "RGBA"}) check_blur({.sigma = 12}, format, {{2, 2}, {1031, 61}});
+}
+
+TEST(steps_and_stripes_are_exact_at_every_phase) {
+  // Stripes whose period and place differ by column: a decimated blur aliases some and misses the cut of others.
+  const Pattern stripes = [](Plane& plane, int full_scale, unsigned) {
+    plane.fill([&](int x, int y) { return (y + x) / (x < 64 ? x + 1 : 5 * x - 256) % 2 * full_scale; });
+  };
+  for (const char* format : {"GRAY8", "GRAY16_LE"}) {
+    for (const double sigma_y : {4.0, 5.0, 6.5, 8.0, 10.0, 13.0, 17.0, 22.0, 30.0, 41.0, 55.0, 77.0, 100.0}) {
+      const Blur blur = {.sigma = 0.05, .sigma_y = sigma_y};
+      const Case label(blur.element(), ' ', format);
+      const Picture input(format, {160, 700}, stripes);
+      check_close(filter(blur.element(), input), exact(blur, input), 1);
+    }
+  }
+}
+
+TEST(impulses_are_exact) {
+  const Pattern impulses = [](Plane& plane, int full_scale, unsigned) {
+    plane.fill([&](int x, int y) { return x % 41 == 7 && y % 97 == x / 41 ? full_scale : 0; });
+  };
+  const Picture input("GRAY16_LE", {300, 200}, impulses);
+  for (const Blur& blur : {Blur{.sigma = 2}, Blur{.sigma = 0.3, .sigma_y = 40}, Blur{.sigma = 40, .sigma_y = 0.3}})
+    check_close(filter(blur.element(), input), exact(blur, input), 1);
+}
+
+TEST(ksize_cuts_a_wide_kernel) {
+  for (const int ksize : {41, 151, 301, 451}) check_blur({.sigma = 80, .ksize = ksize}, "GRAY8", {{3, 5}, {530, 330}});
+  check_blur({.sigma = 20, .ksize = 601}, "GRAY8", {{90, 330}});
 }
 
 TEST(every_small_kernel_size_is_exact) {
@@ -119,7 +171,7 @@ TEST(every_border_is_exact) {
     for (const char* format : {"GRAY8", "RGB", "RGBx", "xBGR", "RGBA", "ARGB"}) {
       const std::vector<Size> sizes = {{1, 1}, {2, 2}, {3, 5}, kSmall, {200, 70}};
       check_blur({.sigma = 1.5, .ksize = 5, .border = border}, format, sizes);
-      check_blur({.sigma = 3, .border = border}, format, sizes);
+      for (const double sigma : {3.0, 11.0}) check_blur({.sigma = sigma, .border = border}, format, sizes);
     }
   }
 }
@@ -128,7 +180,7 @@ TEST(sharpen_is_an_unsharp_mask) {
   for (const char* format : kPixelLayouts) {
     for (const double sharpen : {0.3, 1.0, 4.0}) {
       check_blur({.sigma = 1.5, .ksize = 5, .sharpen = sharpen}, format);
-      check_blur({.sigma = 3, .sharpen = sharpen}, format);
+      for (const double sigma : {3.0, 25.0}) check_blur({.sigma = sigma, .sharpen = sharpen}, format);
     }
   }
 }
@@ -143,6 +195,63 @@ TEST(flat_stays_exactly_flat) {
       check_same(filter(harness, input), input);
     }
   }
+}
+
+TEST(flat_stays_exactly_flat_in_16_bits) {
+  for (const double sigma : {0.6, 7.0, 33.0, 100.0}) {
+    for (const double sharpen : {0.0, 10.0}) {
+      Harness harness(Blur{.sigma = sigma, .sharpen = sharpen}.element());
+      for (int level = 65535; level >= 0; level -= 1285) {
+        const Case label("sigma ", sigma, ", sharpen ", sharpen, " at level ", level);
+        const Picture input = flat("GRAY16_LE", {5, 29}, level);
+        check_same(filter(harness, input), input);
+      }
+    }
+  }
+}
+
+TEST(bytes_do_not_depend_on_the_first_sigma) {
+  const Picture input("RGBx", {600, 70}, noise);
+  Harness harness("clgaussian name=blur sigma=5 sharpen=0.5");
+  filter(harness, input);
+  for (const double sigma : {0.6, 1.2, 20.0}) {
+    set_property(harness.element("blur"), "sigma", join(sigma));
+    check_same(filter(harness, input), filter(join("clgaussian sharpen=0.5 sigma=", sigma), input));
+  }
+}
+
+TEST(setting_a_wide_sigma_leaves_the_stream_nothing_to_build) {
+  const Picture input("RGBx", kSmall, noise);
+  Harness harness(kRemap + " ! clgaussian name=blur sigma=0.6");
+  filter(harness, input);
+  set_property(harness.element("blur"), "sigma", "9");
+  const Calls before = calls_so_far();
+  const Picture output = filter(harness, input);
+  CHECK_EQ((calls_so_far() - before)[Call::build], 0);
+  check_close(output, exact({.sigma = 9}, filter(kRemap, input)), 1);
+}
+
+TEST(a_controller_sweeps_sigma_without_building_and_seldom_allocates) {
+  constexpr int kFrames = 200;
+  const Picture input("RGBx", kSmall, noise);
+  Harness harness("clgaussian name=blur sigma=0");
+  GstObject* element = GST_OBJECT(harness.element("blur"));
+  const Owned<GstObject> source(GST_OBJECT(gst_interpolation_control_source_new()));
+  gst_object_add_control_binding(
+      element, gst_direct_control_binding_new_absolute(element, "sigma", GST_CONTROL_SOURCE(source.get())));
+  Calls before;
+  for (int frame = 0; frame <= kFrames; ++frame) {
+    const double sigma = 100.0 * frame / kFrames;
+    gst_timed_value_control_source_set(GST_TIMED_VALUE_CONTROL_SOURCE(source.get()), frame * GST_SECOND, sigma);
+    Owned<GstBuffer> buffer = pack(input);
+    GST_BUFFER_PTS(buffer.get()) = frame * GST_SECOND;
+    const Picture output = filter(harness, input.caps(), std::move(buffer));
+    if (frame % 25 == 1) check_close(output, exact({.sigma = sigma}, input), 1);
+    if (frame == 0) before = calls_so_far();
+  }
+  const Calls sweep = calls_so_far() - before;
+  CHECK_EQ(sweep[Call::build], 0);
+  CHECK(sweep[Call::buffer] < kFrames / 4, sweep[Call::buffer]);
 }
 
 TEST(properties_change_while_playing) {

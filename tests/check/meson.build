@@ -13,7 +13,7 @@ suites = {
   'encode': {},
   'every_filter': {'kernels': true, 'dependencies': [controller_dep]},
   'fusion': {'kernels': true},
-  'gaussian': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep]},
+  'gaussian': {'kernels': true, 'dependencies': [controller_dep, opencv_dep, imgproc_dep]},
   'lens': {'dependencies': [lens_dep]},
   'lens_calibration': {'dependencies': [lens_dep]},
   'lens_dense_map': {'dependencies': [lens_dep, opencv_dep, imgproc_dep]},
