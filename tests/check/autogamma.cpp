@@ -6,6 +6,8 @@
 namespace gstcl::test {
 namespace {
 
+constexpr const char* kModes[] = {"stretch", "gamma", "both", "fixed", "srgb"};
+
 struct Tone {
   std::string mode = "both";
   double gamma = 2.2, percentile = 5, margin = 30, max_gain = 4, target = 0.5, max_gamma = 2.5;
@@ -23,10 +25,31 @@ struct Range {
   double lo, hi;
 };
 
+// Between a picture's code values and the scale of 0 to 255.
+struct Scale {
+  explicit Scale(const Picture& picture)
+      : deep(picture.full_scale() > 255), black(picture.black(0)), span(black > 0 ? 219 : picture.full_scale()) {}
+
+  [[nodiscard]] double level_of(double code) const {
+    return deep ? std::floor(code / 16) * 255 / 4095 : std::clamp((code - black) * 255 / span, 0.0, 255.0);
+  }
+
+  // `curve` takes a level and gives a share of full scale.
+  template <class Function>
+  [[nodiscard]] double through(const Function& curve, double code) const {
+    if (!deep) return black + span * curve(level_of(code));
+    const double position = code * 4095 / 65535, bin = std::min(std::floor(position), 4094.0);
+    return span * std::lerp(curve(level_of(16 * bin)), curve(level_of(16 * (bin + 1))), position - bin);
+  }
+
+  bool deep;
+  double black, span;
+};
+
 // The curve that the settings choose for one picture.
 class Curve {
  public:
-  Curve(const Tone& tone, const Picture& picture) : tone_(tone) {
+  Curve(const Tone& tone, const Picture& picture) : tone_(tone), scale_(picture) {
     std::vector<std::vector<double>> channels;
     std::vector<double> pooled;
     for (size_t channel = 0; channel < picture.colour_planes(); ++channel) {
@@ -40,7 +63,8 @@ class Curve {
 
   [[nodiscard]] Picture apply(Picture picture) const {
     for (size_t channel = 0; channel < picture.colour_planes(); ++channel) {
-      for (double& value : picture.planes[channel].samples) value = 255 * bend(stretch(channel, value) / 255);
+      const auto curve = [&](double level) { return bend(stretch(channel, level) / 255); };
+      for (double& value : picture.planes[channel].samples) value = scale_.through(curve, value);
     }
     return picture;
   }
@@ -52,7 +76,7 @@ class Curve {
   [[nodiscard]] std::vector<double> sample(const Plane& plane) const {
     std::vector<double> samples;
     for (int y = 0; y < plane.size.height; y += tone_.sample_step) {
-      for (int x = 0; x < plane.size.width; x += tone_.sample_step) samples.push_back(plane.at(x, y));
+      for (int x = 0; x < plane.size.width; x += tone_.sample_step) samples.push_back(scale_.level_of(plane.at(x, y)));
     }
     return samples;
   }
@@ -93,6 +117,7 @@ class Curve {
   }
 
   Tone tone_;
+  Scale scale_;
 };
 
 Picture exact(const Tone& tone, const Picture& input) { return Curve(tone, input).apply(input); }
@@ -101,12 +126,17 @@ void check_tone(Harness& harness, const Tone& tone, const Picture& input) {
   const Case label(tone.element(), ' ', input.format(), ' ', input.size());
   const Picture output = filter(harness, input);
   check_close(output, exact(tone, input), 1);
-  if (GST_VIDEO_INFO_HAS_ALPHA(&input.info)) CHECK(output.planes.back().samples == input.planes.back().samples);
+  for (size_t plane = input.colour_planes(); plane < input.planes.size(); ++plane) {
+    CHECK(output.planes[plane].samples == input.planes[plane].samples, "alpha or chroma has changed");
+  }
 }
 
+// `offset` is in 255ths of full scale.
 Picture transformed(Picture picture, double gain, double offset) {
+  const double full_scale = picture.full_scale();
   for (Plane& plane : picture.planes) {
-    for (double& value : plane.samples) value = std::clamp(std::round(value * gain + offset), 0.0, 255.0);
+    for (double& value : plane.samples)
+      value = std::clamp(std::round(value * gain + offset * full_scale / 255), 0.0, full_scale);
   }
   return picture;
 }
@@ -123,13 +153,13 @@ std::vector<Picture> exposures(const std::string& format) {
           transformed(grain, 0.06, 60),
           transformed(dim, 4, -200),
           flat(format, kSmall, 0),
-          flat(format, kSmall, 77),
-          flat(format, kSmall, 255)};
+          transformed(grain, 0, 77),
+          Picture(format, kSmall, white)};
 }
 
-void check_exposures(const Tone& tone) {
+void check_exposures(const Tone& tone, const std::vector<const char*>& formats = {"RGBx", "GRAY8"}) {
   Harness harness(tone.element());
-  for (const char* format : {"RGBx", "GRAY8"}) {
+  for (const char* format : formats) {
     int index = 0;
     for (const Picture& input : exposures(format)) {
       const Case label("exposure ", index++);
@@ -150,15 +180,41 @@ int channel_field(const GstStructure* message, const char* name, size_t channel)
   return g_value_get_int(gst_value_array_get_value(array, channel));
 }
 
-TEST(is_exact_in_every_format_and_size) {
+void check_every_size(const char* format) {
   for (const Tone& tone : {Tone{}, Tone{.linked = false}}) {
     Harness harness(tone.element());
-    for (const char* format : kFormats) {
-      for (const Size size : kSizes) {
-        for (const Pattern pattern : kPatterns) check_tone(harness, tone, Picture(format, size, pattern));
-      }
+    for (const Size size : kSizes) {
+      for (const Pattern pattern : kPatterns) check_tone(harness, tone, Picture(format, size, pattern));
     }
   }
+}
+
+TEST(is_exact_in_every_format_and_size) { std::ranges::for_each(kFormats, check_every_size); }
+
+TEST(is_exact_in_sixteen_bits_at_every_size) { std::ranges::for_each(kDeepFormats, check_every_size); }
+
+TEST(is_exact_in_yuv_at_every_size) { std::ranges::for_each(kYuvFormats, check_every_size); }
+
+TEST(every_mode_is_exact_in_sixteen_bits) {
+  for (const char* mode : kModes) check_exposures({.mode = mode}, {"RGBA64_LE", "GRAY16_LE"});
+}
+
+TEST(every_mode_is_exact_in_yuv) {
+  for (const char* mode : kModes) check_exposures({.mode = mode}, {"NV12"});
+}
+
+TEST(follows_the_stated_luma_range) {
+  Harness harness("clautogamma");
+  for (const char* colorimetry : {"colorimetry=(string)1:4:5:1", "colorimetry=bt709"}) {
+    const Case label(colorimetry);
+    for (const Picture& input : exposures("NV12")) check_tone(harness, {}, stating(input, colorimetry));
+  }
+}
+
+TEST(sample_step_holds_in_deep_and_yuv_formats) {
+  const Tone tone = {.sample_step = 3};
+  Harness harness(tone.element());
+  for (const char* format : kDeepAndYuvFormats) check_tone(harness, tone, Picture(format, kSmall, noise));
 }
 
 TEST(defaults_are_those_documented) {
@@ -169,7 +225,7 @@ TEST(defaults_are_those_documented) {
 }
 
 TEST(every_mode_is_exact) {
-  for (const char* mode : {"stretch", "gamma", "both", "fixed", "srgb"}) {
+  for (const char* mode : kModes) {
     check_exposures({.mode = mode});
     check_exposures({.mode = mode, .linked = false});
   }
@@ -203,10 +259,12 @@ TEST(sample_step_reads_every_nth_row_and_column) {
 }
 
 TEST(counts_more_equal_samples_than_sixteen_bits_hold) {
-  Picture input = flat("RGBx", {1280, 720}, 40);
-  for (Plane& plane : input.planes) std::fill_n(plane.samples.begin(), 1280 * 40, 130);
   Harness harness("clautogamma");
-  check_tone(harness, {}, input);
+  for (const auto& [format, unit] : {std::pair{"RGBx", 1}, {"RGBA64_LE", 257}}) {
+    Picture input = flat(format, {1280, 720}, 40 * unit);
+    for (Plane& plane : input.planes) std::fill_n(plane.samples.begin(), 1280 * 40, 130 * unit);
+    check_tone(harness, {}, input);
+  }
 }
 
 TEST(linked_keeps_greys_grey) {
@@ -220,10 +278,11 @@ TEST(linked_keeps_greys_grey) {
   }
 }
 
-TEST(smoothing_blends_in_the_past_curve) {
+void check_smoothing(const char* format) {
+  const Case format_label(format);
   constexpr double kPast = 0.75;
   Harness harness(join("clautogamma smoothing=", kPast));
-  const Picture dim("RGBx", kSmall, scene), bright = transformed(dim, -1, 255);
+  const Picture dim(format, kSmall, scene), bright = transformed(dim, -1, 255);
   check_tone(harness, {}, dim);
   const Picture by_old_curve = Curve({}, dim).apply(bright), by_new_curve = exact({}, bright);
   for (int frame = 1; frame <= 20; ++frame) {
@@ -237,6 +296,10 @@ TEST(smoothing_blends_in_the_past_curve) {
     }
     check_close(filter(harness, bright), blend, 1);
   }
+}
+
+TEST(smoothing_blends_in_the_past_curve) {
+  for (const char* format : {"RGBx", "RGBA64_LE", "NV12"}) check_smoothing(format);
 }
 
 TEST(smoothing_is_forgotten_on_flush_and_new_caps) {

@@ -1,82 +1,15 @@
 #include <algorithm>
-#include <array>
 
-#include "tests/check/support/border.h"
+#include "tests/check/support/demosaic.h"
 #include "tests/check/support/filtering.h"
 
 namespace gstcl::test {
 namespace {
 
-// Weights, in sixteenths, of the samples around one that lacks a colour.
-struct Stencil {
-  double centre, row_near, column_near, diagonal, row_far, column_far;
+std::string to_rgbx(const std::string& properties = "") { return demosaic_to("RGBx", kMalvar.name, properties); }
 
-  [[nodiscard]] Stencil transposed() const { return {centre, column_near, row_near, diagonal, column_far, row_far}; }
-};
-
-struct Method {
-  const char* name;
-  Stencil green, from_row, from_diagonals;
-};
-
-constexpr Method kBilinear = {"bilinear", {0, 4, 4, 0, 0, 0}, {0, 8, 0, 0, 0, 0}, {0, 0, 0, 4, 0, 0}};
-// Malvar, He and Cutler, "High-quality linear interpolation for demosaicing of Bayer-patterned color images", figure 2.
-constexpr Method kMalvar = {"malvar", {8, 4, 4, 0, -2, -2}, {10, 8, 0, -2, -2, 1}, {12, 0, 0, 4, -3, -3}};
-
-Stencil stencil_for(const Method& method, const Mosaic& mosaic, int colour, int x, int y) {
-  if (mosaic.colour_at(x, y) == colour) return {16, 0, 0, 0, 0, 0};
-  if (colour == GST_VIDEO_COMP_G) return method.green;
-  if (mosaic.colour_at(x + 1, y) == colour) return method.from_row;
-  if (mosaic.colour_at(x, y + 1) == colour) return method.from_row.transposed();
-  return method.from_diagonals;
-}
-
-// From 0 to 1.
-Plane exact_colour(const Method& method, const Mosaic& mosaic, int colour) {
-  const Size size = mosaic.plane.size;
-  const double full_scale = mosaic.full_scale();
-  Plane plane(size);
-  plane.fill([&](int x, int y) {
-    const auto at = [&](int right, int down) {
-      return std::min(full_scale, mosaic.plane.at(*border_index(Border::reflect_101, x + right, size.width),
-                                                  *border_index(Border::reflect_101, y + down, size.height)));
-    };
-    const Stencil weight = stencil_for(method, mosaic, colour, x, y);
-    const double sum = weight.centre * at(0, 0) + weight.row_near * (at(-1, 0) + at(1, 0)) +
-                       weight.column_near * (at(0, -1) + at(0, 1)) +
-                       weight.diagonal * (at(-1, -1) + at(1, -1) + at(-1, 1) + at(1, 1)) +
-                       weight.row_far * (at(-2, 0) + at(2, 0)) + weight.column_far * (at(0, -2) + at(0, 2));
-    return std::clamp(sum / 16 / full_scale, 0.0, 1.0);
-  });
-  return plane;
-}
-
-// In the format and colorimetry of `output`.
-void check_demosaic(const Picture& output, const Method& method, const Mosaic& mosaic) {
-  const std::array rgb = {exact_colour(method, mosaic, 0), exact_colour(method, mosaic, 1),
-                          exact_colour(method, mosaic, 2)};
-  Picture exact(output.format(), mosaic.plane.size);
-  const double full_scale = exact.full_scale();
-  if (GST_VIDEO_INFO_IS_RGB(&exact.info)) {
-    for (size_t plane = 0; plane < exact.planes.size(); ++plane) {
-      exact.planes[plane].fill([&](int x, int y) { return full_scale * (plane < 3 ? rgb[plane].at(x, y) : 1); });
-    }
-  } else {
-    double red = 0.2126, blue = 0.0722;  // where the caps name no matrix
-    gst_video_color_matrix_get_Kr_Kb(output.info.colorimetry.matrix, &red, &blue);
-    exact.planes[0].fill([&](int x, int y) {
-      return full_scale * (red * rgb[0].at(x, y) + (1 - red - blue) * rgb[1].at(x, y) + blue * rgb[2].at(x, y));
-    });
-  }
-  check_close(output, exact, 1);
-}
-
-std::string chain(const Method& method, const std::string& format = "RGBx", const std::string& properties = "") {
-  return join("clbayer2rgb name=demosaic method=", method.name, ' ', properties, " ! ", only_format(format));
-}
-
-void check_sizes(const Method& method, const std::string& input, const std::string& output) {
-  Harness harness(chain(method, output));
+void check_sizes(const Demosaic& method, const std::string& input, const std::string& output) {
+  Harness harness(demosaic_to(output, method.name));
   for (const Size size : kSizes) {
     if (size.width < 2) continue;
     for (const Pattern pattern : kPatterns) {
@@ -89,50 +22,104 @@ void check_sizes(const Method& method, const std::string& input, const std::stri
   }
 }
 
+// The orders take turns, since each pair of order and packing is a program to compile.
+std::vector<std::string> every_layout() {
+  std::vector<std::string> formats;
+  for (const char* layout : kBayerLayouts)
+    formats.push_back(join(kBayerOrders[formats.size() % std::size(kBayerOrders)], layout));
+  return formats;
+}
+
 void check_layout(const Mosaic& mosaic, Owned<GstBuffer> buffer, const std::string& properties = "") {
-  Harness harness(chain(kMalvar, "RGBx", properties));
+  Harness harness(to_rgbx(properties));
   check_demosaic(filter(harness, mosaic.caps(), std::move(buffer)), kMalvar, mosaic);
 }
 
-Owned<GstBuffer> padded(const Mosaic& mosaic, size_t stride, size_t trailer = 0, size_t offset = 0) {
-  Bytes bytes = mosaic.bytes(stride);
-  bytes.insert(bytes.begin(), offset, 0);
-  bytes.resize(bytes.size() + trailer);
-  return buffer_of(bytes);
-}
-
-// Filled in afterwards, as camera sources do: GStreamer knows no Bayer layouts.
-Owned<GstBuffer> with_meta(Owned<GstBuffer> buffer, Size size, int planes, int stride, size_t offset = 0) {
-  GstVideoMeta* meta = gst_buffer_add_video_meta(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_GRAY8,
-                                                 size.width, size.height);
-  meta->format = GST_VIDEO_FORMAT_ENCODED;
-  meta->n_planes = planes;
-  meta->stride[0] = stride;
-  meta->offset[0] = offset;
-  return buffer;
-}
-
 TEST(bilinear_is_exact_in_every_order) {
-  for (const char* order : {"rggb", "bggr", "gbrg", "grbg"}) check_sizes(kBilinear, order, "RGBx");
+  for (const char* order : kBayerOrders) check_sizes(kBilinear, order, "RGBx");
 }
 
 TEST(malvar_is_exact_in_every_order) {
-  for (const char* order : {"rggb", "bggr", "gbrg", "grbg"}) check_sizes(kMalvar, order, "RGBx");
+  for (const char* order : kBayerOrders) check_sizes(kMalvar, order, "RGBx");
 }
 
 TEST(writes_every_format) {
   for (const char* format : kFormats) check_sizes(kBilinear, "rggb", format);
 }
 
-TEST(reads_every_depth) {
-  for (const char* input : {"bggr10le", "bggr12le", "bggr14le", "bggr16le"}) check_sizes(kMalvar, input, "RGBx");
+TEST(writes_deep_and_yuv_formats) {
+  for (const char* format : kDeepAndYuvFormats) check_sizes(kMalvar, "bggr12le", format);
+  check_sizes(kBilinear, "rggb", "RGBA64_LE");
+  check_sizes(kBilinear, "rggb", "NV12");
+}
+
+TEST(writes_the_colorimetry_and_chroma_siting_that_downstream_asks_for) {
+  const Mosaic mosaic("bggr12le", kSmall, noise);
+  for (const std::string wanted :
+       {"NV12,colorimetry=bt709,chroma-site=mpeg2", "NV12,colorimetry=bt2020,chroma-site=cosited",
+        "I420,colorimetry=(string)1:4:5:1,chroma-site=jpeg"}) {
+    const Case label(wanted);
+    Harness harness("clbayer2rgb");
+    harness.set_output_caps("video/x-raw,format=" + wanted);
+    const Picture result = filter(harness, mosaic);
+    const Owned<GstCaps> asked(gst_caps_from_string(("video/x-raw,format=" + wanted).c_str()));
+    CHECK(gst_caps_is_subset(harness.output_caps().get(), asked.get()));
+    check_demosaic(result, kMalvar, mosaic);
+  }
+}
+
+TEST(deep_input_prefers_rgba64) {
+  Harness harness("clbayer2rgb");
+  CHECK_EQ(filter(harness, Mosaic("bggr12le", kSmall, noise)).format(), "RGBA64_LE");
+  CHECK_EQ(filter("clbayer2rgb ! " + kTone, Mosaic("bggr12le", kSmall, noise)).format(), "RGBA64_LE");
+  CHECK_EQ(filter("clbayer2rgb", Mosaic("bggr", kSmall, noise)).full_scale(), 255);
+}
+
+TEST(reads_every_layout) {
+  for (const std::string& input : every_layout()) check_sizes(kMalvar, input, "RGBA64_LE");
   check_sizes(kBilinear, "grbg16le", "BGR");
 }
 
+TEST(reads_packed_rows_that_end_anywhere_in_a_group) {
+  for (const std::string& input : every_layout()) {
+    if (!input.ends_with('m') && !input.ends_with('p')) continue;
+    Harness harness(demosaic_to("RGBA64_LE", kMalvar.name));
+    for (int width = 2; width < 22; ++width) {
+      const Case label(input, ", ", width, " wide");
+      const Mosaic mosaic(input, {width, 3}, noise);
+      check_demosaic(filter(harness, mosaic), kMalvar, mosaic);
+    }
+  }
+}
+
+TEST(reads_every_layout_from_a_dump) {
+  for (const std::string& input : every_layout()) {
+    const Case label(input);
+    const std::vector<Mosaic> frames = footage(2, input);
+    const std::string chain = demosaic_to("RGBA64_LE", kMalvar.name);
+    TempDir dir;
+    Pipeline pipeline(join(dump_source(dir, frames), " ! ", chain, " ! fakesink name=sink"));
+    const Buffers& output = pipeline.collect("sink");
+    pipeline.run().check_clean();
+    check_frames(output, filter_each(chain, frames));
+  }
+}
+
+TEST(a_bpp_field_gives_the_true_depth) {
+  Harness harness(demosaic_to("RGBA64_LE", kMalvar.name));
+  for (const auto& [input, depth] : {std::pair{"bggr16", 10}, {"bggr16", 14}, {"bggr16", 16}, {"bggr12", 10}}) {
+    const Case label(input, " with bpp=", depth);
+    Mosaic mosaic(input, kSmall, noise);
+    mosaic.stated_depth = depth;
+    noise(mosaic.plane, mosaic.full_scale(), 1);
+    check_demosaic(filter(harness, mosaic), kMalvar, mosaic);
+  }
+}
+
 TEST(full_scale_maps_to_full_scale_and_more_clips) {
-  Harness harness(chain(kMalvar));
+  Harness harness(to_rgbx());
   const Picture all_white("RGBx", kSmall, white);
-  for (const char* input : {"bggr", "bggr10le", "bggr12le", "bggr14le", "bggr16le"}) {
+  for (const char* input : {"bggr", "bggr10le", "bggr12le", "bggr14le", "bggr16le", "bggr10be"}) {
     const Case label(input);
     Mosaic mosaic(input, kSmall, white);
     check_same(filter(harness, mosaic), all_white);
@@ -140,6 +127,14 @@ TEST(full_scale_maps_to_full_scale_and_more_clips) {
     noise(mosaic.plane, std::min(2 * mosaic.full_scale(), 65535), 1);
     mosaic.plane.at(7, 7) = 65535;
     check_demosaic(filter(harness, mosaic), kMalvar, mosaic);
+  }
+}
+
+TEST(full_scale_maps_to_sixteen_bits_exactly) {
+  for (const std::string& input : every_layout()) {
+    const Case label(input);
+    check_same(filter(demosaic_to("RGBA64_LE", kMalvar.name), Mosaic(input, kSmall, white)),
+               Picture("RGBA64_LE", kSmall, white));
   }
 }
 
@@ -203,24 +198,24 @@ TEST(takes_the_stride_from_the_parser) {
   const Mosaic mosaic("bggr", kSmall, noise);
   TempDir dir;
   Pipeline pipeline(join("filesrc location=\"", dir.write("dump.raw", mosaic.bytes(77)), "\" ! ", parser_for(mosaic),
-                         " stride=77 ! ", chain(kMalvar), " ! fakesink name=sink"));
+                         " stride=77 ! ", to_rgbx(), " ! fakesink name=sink"));
   const Buffers& output = pipeline.collect("sink");
   pipeline.run().check_clean();
-  check_frames(output, {filter(chain(kMalvar), mosaic)});
+  check_frames(output, {filter(to_rgbx(), mosaic)});
 }
 
 TEST(refuses_to_guess_a_stride) {
   const Mosaic fits_none("bggr", kSmall, noise);
-  check_refused(chain(kMalvar), fits_none.caps(), padded(fits_none, 77), {"stride", join(77 * 35), "67", "35"});
+  check_refused(to_rgbx(), fits_none.caps(), padded(fits_none, 77), {"stride", join(77 * 35), "67", "35"});
   // Rows of 67, 68 and 72 bytes all leave a short trailer.
   const Mosaic fits_several("bggr", {67, 4}, noise);
-  check_refused(chain(kMalvar), fits_several.caps(), padded(fits_several, 72, 5), {"stride", join(72 * 4 + 5)});
+  check_refused(to_rgbx(), fits_several.caps(), padded(fits_several, 72, 5), {"stride", join(72 * 4 + 5)});
 }
 
 TEST(refuses_a_stride_that_does_not_fit) {
   const Mosaic mosaic("bggr", kSmall, noise);
-  check_refused(chain(kMalvar, "RGBx", "stride=60"), mosaic, {"60"});
-  check_refused(chain(kMalvar, "RGBx", "stride=80"), mosaic, {join(mosaic.bytes().size())});
+  check_refused(to_rgbx("stride=60"), mosaic, {"60"});
+  check_refused(to_rgbx("stride=80"), mosaic, {join(mosaic.bytes().size())});
 }
 
 }  // namespace

@@ -27,18 +27,19 @@ struct Subject {
 template <class Body>
 void for_each_filter(const Body& body) {
   const Picture picture("RGBx", kSmall, scene);
-  for (const Subject& subject : {Subject(kDemosaic, Mosaic("rggb", kSmall, scene)), Subject(kTone, picture),
-                                 Subject(kRemap, picture), Subject(kBlur, picture)}) {
+  for (const Subject& subject :
+       {Subject(kDemosaic, Mosaic("rggb", kSmall, scene)), Subject(kTone, picture), Subject(kRemap, picture),
+        Subject(kBlur, picture), Subject("clconvert", Picture("BGRx", kSmall, scene))}) {
     const Case label(subject.chain);
     body(subject);
   }
 }
 
-// Calls body(harness, input, expected) for each filter of raw video and each pixel size.
+// Calls body(harness, input, expected) for each filter of raw video and each way that pixels lie in memory.
 template <class Body>
 void for_each_video_filter(const Body& body) {
   for (const std::string& element : {kTone, kRemap, kBlur}) {
-    for (const char* format : kPixelLayouts) {
+    for (const char* format : {"GRAY8", "RGB", "RGBx", "GRAY16_LE", "RGBA64_LE", "NV12", "I420"}) {
       const Case label(element, ' ', format);
       const Picture input(format, kSmall, scene);
       Harness harness(element);

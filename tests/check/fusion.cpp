@@ -5,6 +5,9 @@
 namespace gstcl::test {
 namespace {
 
+// Enough to outweigh the launches that warm programs up.
+constexpr int kManyFrames = 30;
+
 struct Run {
   std::vector<Picture> pictures;
   int launches;
@@ -40,12 +43,10 @@ std::vector<Frame> frames_of_every_size(const std::string& format) {
   return frames;
 }
 
-// With enough frames to outweigh the launches that warm programs up.
 template <class Frame>
 void check_fewer_launches(const std::string& chain, const Frame& frame) {
-  constexpr int kFrames = 30;
-  const int saved = check_same_bytes(chain, std::vector(kFrames, frame));
-  CHECK(saved > kFrames / 2, chain, " saved ", saved);
+  const int saved = check_same_bytes(chain, std::vector(kManyFrames, frame));
+  CHECK(saved > kManyFrames / 2, chain, " saved ", saved);
 }
 
 void check_pair(const std::string& first, const std::string& second) {
@@ -82,6 +83,34 @@ TEST(tone_into_blur) { check_pair(kTone, kBlur); }
 TEST(remap_into_fixed_tone) {
   check_pair(kRemap, kFixedTone);
   check_fewer_launches(kRemap + " ! clautogamma mode=srgb", Picture("RGBx", kSmall, scene));
+}
+
+TEST(deep_and_yuv_chains) {
+  for (const char* format : kDeepAndYuvFormats) {
+    check_same_bytes(join(kTone, " ! ", kBlur), frames_of_every_size<Picture>(format));
+    check_same_bytes(join(kRemap, " ! ", kFixedTone), frames_of_every_size<Picture>(format));
+    check_same_bytes(join("clbayer2rgb ! ", kTone, " ! ", kRemap, " ! ", kBlur, " ! ", only_format(format)),
+                     frames_of_every_size<Mosaic>("bggr12le"));
+  }
+}
+
+TEST(a_corrected_or_directional_demosaic_into_tone) {
+  for (const char* settings :
+       {"black-level=200 gains=<1.8,1.0,1.4> color-matrix=<1.5,-0.3,-0.2,-0.2,1.4,-0.2,0,-0.5,1.5>",
+        "auto-white-balance=true defect-threshold=0.05", "method=directional"}) {
+    check_same_bytes(join("clbayer2rgb ", settings, " ! ", kTone), frames_of_every_size<Mosaic>("bggr12le"));
+  }
+}
+
+TEST(a_last_conversion_to_nv12_costs_no_launch) {
+  for (const auto& [input, format] : {std::pair{"rggb", "RGBx"}, {"bggr12le", "RGBA64_LE"}}) {
+    const std::string chain = join(kDemosaic, " ! ", kTone, " ! ", kRemap, " ! ", kBlur, " ! ", only_format(format));
+    const std::string converted = chain + " ! clconvert ! " + only_format("NV12");
+    check_same_bytes(converted, frames_of_every_size<Mosaic>(input));
+    const std::vector<Mosaic> frames = footage(kManyFrames, input);
+    const int added = run(converted, frames, true).launches - run(chain, frames, true).launches;
+    CHECK(added < kManyFrames / 2, input, " took ", added, " more launches");
+  }
 }
 
 TEST(into_blurs_of_every_size_and_border) {

@@ -5,6 +5,7 @@
 #include "gst/raw/dump.h"
 #include "gst/raw/format.h"
 #include "tests/check/support/check.h"
+#include "tests/check/support/mosaic.h"
 
 namespace gstcl::test {
 namespace {
@@ -28,16 +29,19 @@ bool holds(const std::string& caps, const std::string& fixed) {
   return gst_caps_is_subset(one.get(), all.get());
 }
 
-TEST(bayer_names_give_the_place_of_red_and_the_depth) {
-  for (const std::string order : {"bggr", "gbrg", "grbg", "rggb"}) {
-    for (const int depth : {8, 10, 12, 14, 16}) {
-      const std::string name = depth == 8 ? order : join(order, depth, "le");
+TEST(bayer_names_give_the_place_of_red_the_depth_and_the_row_length) {
+  for (const std::string order : kBayerOrders) {
+    for (const char* layout : kBayerLayouts) {
+      const std::string name = order + layout;
       const Case label(name);
       const raw::Format format = raw::find_format(name).value_or(raw::Format{});
       CHECK(format.is_bayer);
       CHECK_EQ(order[2 * format.red_y + format.red_x], 'r');
-      CHECK_EQ(format.depth, depth);
-      CHECK_EQ(format.row_bytes(7), depth == 8 ? 7 : 14);
+      for (int width = 4; width < 9; ++width) {
+        const Mosaic mosaic(name, {width, 2}, white);
+        CHECK_EQ(format.depth, mosaic.depth());
+        CHECK_EQ(format.row_bytes(width), mosaic.row_bytes());
+      }
     }
   }
 }

@@ -16,6 +16,12 @@ constexpr Pinned kPinned[] = {
      "sigma=3 sharpen=0.5", "RGBx", "826abc6e346016d06e16536297c5bef5ab598437b0719c4c95917674d953e473"},
     {"rggb", "method=bilinear", "mode=srgb", "distortion=<-0.28,0.09,0,0>", "ksize=5 sigma=1.5", "GRAY8",
      "ba959e0d895c9bbe7aecdb96aca0475a6fa698009558fb25d60468343041a8e4"},
+    {"rggb12m",
+     "method=directional black-level=64 auto-white-balance=true defect-threshold=0.1 "
+     "color-matrix=<1.5,-0.3,-0.2,-0.2,1.4,-0.2,0,-0.5,1.5>",
+     "", "distortion=<-0.28,0.09,0,0>", "ksize=5 sigma=1.5", "RGBA64_LE", "deep"},
+    {"bggr12le", "black-level=256 gains=<1.8,1.0,1.4>", "", "distortion=<-0.28,0.09,0,0>",
+     "ksize=5 sigma=1.5 ! clconvert", "NV12,colorimetry=bt709,chroma-site=mpeg2", "nv12"},
 };
 
 TEST(the_chain_gives_the_pinned_bytes) {

@@ -53,10 +53,10 @@ std::vector<Mosaic> footage(int frames, const std::string& format, Size size) {
   return made;
 }
 
-Bytes dump_of(const std::vector<Mosaic>& frames) {
+Bytes dump_of(const std::vector<Mosaic>& frames, size_t stride) {
   Bytes dump;
   for (const Mosaic& frame : frames) {
-    const Bytes bytes = frame.bytes();
+    const Bytes bytes = frame.bytes(stride);
     dump.insert(dump.end(), bytes.begin(), bytes.end());
   }
   return dump;
@@ -67,8 +67,8 @@ std::string parser_for(const Mosaic& frame) {
               " height=", frame.plane.size.height);
 }
 
-std::string dump_source(TempDir& dir, const std::vector<Mosaic>& frames) {
-  return join("filesrc location=\"", dir.write("dump.raw", dump_of(frames)), "\" ! ", parser_for(frames.at(0)));
+std::string dump_source(TempDir& dir, const std::vector<Mosaic>& frames, size_t stride) {
+  return join("filesrc location=\"", dir.write("dump.raw", dump_of(frames, stride)), "\" ! ", parser_for(frames.at(0)));
 }
 
 void check_frames(const Buffers& buffers, const std::vector<Picture>& expected) {

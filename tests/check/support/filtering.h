@@ -69,10 +69,10 @@ void check_refused(const std::string& chain, const Frame& frame, const std::vect
 
 // Frames that all differ.
 std::vector<Mosaic> footage(int frames, const std::string& format = "rggb", Size size = kSmall);
-Bytes dump_of(const std::vector<Mosaic>& frames);
+Bytes dump_of(const std::vector<Mosaic>& frames, size_t stride = 0);
 // Pieces of a launch line: one frames such a dump, and the other writes it to `dir`, reads it and frames it.
 std::string parser_for(const Mosaic& frame);
-std::string dump_source(TempDir& dir, const std::vector<Mosaic>& frames);
+std::string dump_source(TempDir& dir, const std::vector<Mosaic>& frames, size_t stride = 0);
 
 void check_frames(const Buffers& buffers, const std::vector<Picture>& expected);
 

@@ -94,4 +94,22 @@ Bytes Mosaic::bytes(size_t stride) const {
   return packed;
 }
 
+Owned<GstBuffer> padded(const Mosaic& mosaic, size_t stride, size_t trailer, size_t offset) {
+  Bytes bytes = mosaic.bytes(stride);
+  bytes.insert(bytes.begin(), offset, 0);
+  bytes.resize(bytes.size() + trailer);
+  return buffer_of(bytes);
+}
+
+// Filled in afterwards, as camera sources do: GStreamer knows no Bayer layouts.
+Owned<GstBuffer> with_meta(Owned<GstBuffer> buffer, Size size, int planes, int stride, size_t offset) {
+  GstVideoMeta* meta = gst_buffer_add_video_meta(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_GRAY8,
+                                                 size.width, size.height);
+  meta->format = GST_VIDEO_FORMAT_ENCODED;
+  meta->n_planes = planes;
+  meta->stride[0] = stride;
+  meta->offset[0] = offset;
+  return buffer;
+}
+
 }  // namespace gstcl::test

@@ -35,5 +35,8 @@ struct Mosaic {
 
 // With unpadded rows.
 inline Owned<GstBuffer> pack(const Mosaic& mosaic) { return buffer_of(mosaic.bytes()); }
+// `offset` bytes, the rows, and `trailer` bytes.
+Owned<GstBuffer> padded(const Mosaic& mosaic, size_t stride, size_t trailer = 0, size_t offset = 0);
+Owned<GstBuffer> with_meta(Owned<GstBuffer> buffer, Size size, int planes, int stride, size_t offset = 0);
 
 }  // namespace gstcl::test
