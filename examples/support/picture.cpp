@@ -38,9 +38,13 @@ cv::Mat picture_of(GstSample* sample) {
       !gst_video_frame_map(&frame, &info, gst_sample_get_buffer(sample), GST_MAP_READ)) {
     throw std::runtime_error("A frame cannot be read");
   }
-  const cv::Mat mapped(info.height, info.width, CV_8UC(GST_VIDEO_FRAME_COMP_PSTRIDE(&frame, 0)), frame.data[0],
-                       GST_VIDEO_FRAME_PLANE_STRIDE(&frame, 0));
-  cv::Mat copy = mapped.clone();
+  const int pixel_bytes = GST_VIDEO_FRAME_COMP_PSTRIDE(&frame, 0);
+  const int type = GST_VIDEO_FRAME_COMP_DEPTH(&frame, 0) > 8 ? CV_16UC(pixel_bytes / 2) : CV_8UC(pixel_bytes);
+  cv::Mat copy;
+  for (int plane = 0; plane < (GST_VIDEO_INFO_FORMAT(&info) == GST_VIDEO_FORMAT_NV12 ? 2 : 1); ++plane) {
+    copy.push_back(cv::Mat(info.height >> plane, info.width, type, frame.data[plane],
+                           GST_VIDEO_FRAME_PLANE_STRIDE(&frame, plane)));
+  }
   gst_video_frame_unmap(&frame);
   return copy;
 }

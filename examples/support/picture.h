@@ -21,7 +21,7 @@ std::string_view bytes_of(const cv::Mat& picture);
 // Shares the pixels, which must be continuous.
 Owned<GstBuffer> buffer_of(const cv::Mat& picture);
 Owned<GstSample> sample_of(const cv::Mat& picture, const char* format);
-// Copies a frame of any packed 8-bit format.
+// Copies a frame of any packed format, or of NV12 with even sides, whose chroma goes below its luma.
 cv::Mat picture_of(GstSample* sample);
 
 // Both in RGBx.

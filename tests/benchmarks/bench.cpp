@@ -53,7 +53,8 @@ double Bench::pipeline_ms(Feed& feed, double seconds) {
 
 std::string Bench::check(const Work& work, const Feed& feed) {
   const cv::Mat& input = feed.last_input();
-  return checker.compare(feed.last_output(), reference(work, footage(input.size()).lens, input));
+  return checker.compare(feed.last_output(), reference(work, footage(picture_size(input, work.input)).lens, input),
+                         work.has(Step::kDirectional) ? kSamePicture : kSameArithmetic);
 }
 
 double Bench::share_of_copy_rate(double bytes, double ms) {

@@ -19,6 +19,7 @@ class Bench {
  public:
   explicit Bench(Options chosen);
 
+  const std::vector<cv::Mat>& photographs() const { return photographs_; }
   Footage& footage(cv::Size size);
   Feed feed(const Work& work, cv::Size size, Origin origin, Ending ending);
   // Steady wall time per frame, through the pipeline to EOS.
@@ -29,6 +30,7 @@ class Bench {
 
   // Empty with --no-peers, and where the peer cannot run.
   Figure opencv(const Work& work, cv::Size size, OpenCvPath path);
+  const npp::Api* npp_api() const { return npp_ ? &*npp_ : nullptr; }
   struct CheckedFigure {
     Figure ms;
     std::string error = "-";

@@ -14,7 +14,8 @@ struct Tolerance {
 inline constexpr int kFarOffLevels = 8;
 // OpenCV rounds positions to 1/32 pixel, and the tone curve magnifies a demosaic's rounding in the shadows.
 inline constexpr Tolerance kSameArithmetic{1, 0.005};
-// NPP has its own demosaic and Gaussian weights, so this only shows that it made the same picture.
+// NPP has its own demosaic and Gaussian weights, and the directional demosaic is compared with Malvar's, so this only
+// shows that they made the same picture.
 inline constexpr Tolerance kSamePicture{10, 1};
 
 class Checker {

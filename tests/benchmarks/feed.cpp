@@ -8,7 +8,7 @@ namespace gstcl {
 
 Feed::Feed(const std::string& elements, Format format, std::vector<cv::Mat> frames, Origin origin, Ending ending)
     : stream(elements, ending), frames_(std::move(frames)) {
-  stream.start(caps_of(caps_text(format), frames_.front().size()).get());
+  stream.start(caps_of(caps_text(format), picture_size(frames_.front(), format)).get());
   if (origin != Origin::kMalloc) pool_ = stream.offered_pool(bytes_of(frames_.front()).size(), frames_.size());
   if (origin == Origin::kPool) return;
   for (const cv::Mat& frame : frames_) {

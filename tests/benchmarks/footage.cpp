@@ -43,7 +43,10 @@ cv::Mat Footage::make_frame(Format format, int index) const {
   cv::copyMakeBorder(photograph, frame, 0, std::max(0, window.br().y - photograph.rows), 0,
                      std::max(0, window.br().x - photograph.cols), cv::BORDER_REFLECT_101);
   if (format == Format::kBayer) return mosaic(frame(window));
+  if (format == Format::kDeepBayer) return deepened(mosaic(frame(window)), index);
+  if (format == Format::kPackedBayer) return packed(deepened(mosaic(frame(window)), index));
   if (format == Format::kRgbx) return frame(window).clone();
+  CV_Assert(format == Format::kGrey);
   cv::cvtColor(frame(window), frame, cv::COLOR_RGBA2GRAY);
   return frame;
 }
@@ -51,8 +54,8 @@ cv::Mat Footage::make_frame(Format format, int index) const {
 const std::vector<cv::Mat>& Footage::frames(Format format) {
   std::vector<cv::Mat>& frames = frames_[format];
   if (frames.empty()) {
-    const int count =
-        std::clamp(kBytesInRotation / size().area() / bytes_per_pixel(format) + 1, kFewestFrames, kMostFrames);
+    const int count = std::clamp<int>(1.0 * kBytesInRotation / size().area() / bytes_per_pixel(format) + 1,
+                                      kFewestFrames, kMostFrames);
     frames.resize(count);
     cv::parallel_for_({0, count}, [&](const cv::Range& range) {
       for (int i = range.start; i < range.end; ++i) frames[i] = make_frame(format, i);

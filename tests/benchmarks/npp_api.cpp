@@ -20,4 +20,21 @@ void* Libraries::find(const char* name) const {
   throw std::runtime_error(join("This CUDA has no ", name));
 }
 
+StreamContext Api::context_of(void* stream) const {
+  const auto attribute = [&](Attribute which) {
+    int value = 0;
+    get_attribute(&value, which, 0);
+    return value;
+  };
+  StreamContext context{};
+  context.stream = stream;
+  context.multiprocessors = attribute(kMultiprocessors);
+  context.threads_per_multiprocessor = attribute(kThreadsPerMultiprocessor);
+  context.threads_per_block = attribute(kThreadsPerBlock);
+  context.shared_bytes_per_block = attribute(kSharedBytesPerBlock);
+  context.major = attribute(kMajor);
+  context.minor = attribute(kMinor);
+  return context;
+}
+
 }  // namespace gstcl::npp

@@ -75,6 +75,8 @@ struct Api {
 
   explicit Api(const std::string& directory) : libraries(directory) {}
 
+  StreamContext context_of(void* stream) const;
+
   Libraries libraries;
   Function<int*, int, int> get_attribute{libraries, "cudaDeviceGetAttribute"};
   Function<void**, size_t> allocate{libraries, "cudaMalloc"}, allocate_pinned{libraries, "cudaMallocHost"};
@@ -95,6 +97,16 @@ struct Api {
       libraries, "nppiRemap_8u_C4R_Ctx"};
   Function<In, int, Size, Point, Out, int, Size, int, int, StreamContext> gaussian{libraries,
                                                                                    "nppiFilterGaussBorder_8u_C4R_Ctx"};
+
+  // The same for 16-bit samples.
+  decltype(histogram_scratch_size) deep_histogram_scratch_size{libraries,
+                                                               "nppiHistogramEvenGetBufferSize_16u_AC4R_Ctx"};
+  decltype(histogram) deep_histogram{libraries, "nppiHistogramEven_16u_AC4R_Ctx"};
+  decltype(look_up) deep_look_up{libraries, "nppiLUTPalette_16u_C4R_Ctx"};
+  decltype(remap) deep_remap{libraries, "nppiRemap_16u_C4R_Ctx"};
+  decltype(gaussian) deep_gaussian{libraries, "nppiFilterGaussBorder_16u_C4R_Ctx"};
+  Function<In, int, Size, Rect, Out, int, int, int, uint16_t, StreamContext> deep_demosaic{
+      libraries, "nppiCFAToRGBA_16u_C1AC4R_Ctx"};
 };
 
 }  // namespace gstcl::npp

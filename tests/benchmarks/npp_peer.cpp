@@ -4,6 +4,7 @@
 #include <cstring>
 #include <deque>
 #include <opencv2/calib3d.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "examples/support/picture.h"
 #include "examples/support/timing.h"
@@ -16,15 +17,10 @@ namespace {
 class Lane {
  public:
   Lane(const npp::Api& api, const Work& work, Footage& footage)
-      : api_(api), steps_(work.steps), size_{footage.size().width, footage.size().height} {
+      : api_(api), steps_(work.steps), deep_(work.is_deep()), size_{footage.size().width, footage.size().height} {
     api.create_stream(&context_.stream);
     resources_.emplace_back(context_.stream, api.destroy_stream.unchecked());
-    context_.multiprocessors = attribute(npp::kMultiprocessors);
-    context_.threads_per_multiprocessor = attribute(npp::kThreadsPerMultiprocessor);
-    context_.threads_per_block = attribute(npp::kThreadsPerBlock);
-    context_.shared_bytes_per_block = attribute(npp::kSharedBytesPerBlock);
-    context_.major = attribute(npp::kMajor);
-    context_.minor = attribute(npp::kMinor);
+    context_ = api.context_of(context_.stream);
     for (const Step step : steps_) {
       results_.push_back(allocate(output_bytes()));
       if (step == Step::kAutoGamma)
@@ -33,7 +29,8 @@ class Lane {
     }
   }
 
-  size_t output_bytes() const { return size_t{4} * size_.width * size_.height; }
+  size_t output_bytes() const { return static_cast<size_t>(stride()) * size_.height; }
+  int output_type() const { return deep_ ? CV_16UC4 : CV_8UC4; }
 
   template <class T = uint8_t>
   T* allocate(size_t bytes) {
@@ -70,24 +67,23 @@ class Lane {
   }
 
   cv::Mat result_for(const uint8_t* input) {
-    cv::Mat output(size_.height, size_.width, CV_8UC4);
+    cv::Mat output(size_.height, size_.width, output_type());
     copy(output.data, process(input), output_bytes());
     finish();
     return output;
   }
 
  private:
-  int attribute(npp::Attribute which) const {
-    int value = 0;
-    api_.get_attribute(&value, which, 0);
-    return value;
-  }
+  int stride() const { return CV_ELEM_SIZE(output_type()) * size_.width; }
 
   void prepare_tone(const cv::Mat& curve) {
+    highest_.fill(curve.cols);
+    bin_edges_.fill(curve.cols + 1);
     tables_.fill(upload(curve));
-    for (int*& histogram : histograms_) histogram = allocate<int>(256 * sizeof(int));
+    for (int*& histogram : histograms_) histogram = allocate<int>(curve.cols * sizeof(int));
     size_t scratch_bytes = 0;
-    api_.histogram_scratch_size(size_, bin_edges_.data(), &scratch_bytes, context_);
+    (deep_ ? api_.deep_histogram_scratch_size : api_.histogram_scratch_size)(size_, bin_edges_.data(), &scratch_bytes,
+                                                                             context_);
     scratch_ = allocate(scratch_bytes);
   }
 
@@ -99,35 +95,45 @@ class Lane {
   }
 
   void apply(Step step, const uint8_t* in, uint8_t* out) {
-    const int stride = 4 * size_.width;  // of RGBx and of a float map alike
+    const int stride = this->stride(), map_stride = sizeof(float) * size_.width;
     const npp::Rect all{0, 0, size_.width, size_.height};
     switch (step) {
       case Step::kBilinear:
       case Step::kMalvar:
+        if (deep_) {
+          return api_.deep_demosaic(in, 2 * size_.width, size_, all, out, stride, npp::kBayerRggb,
+                                    npp::kInterpolationUndefined, kSensorWhite, context_);
+        }
         return api_.demosaic(in, size_.width, size_, all, out, stride, npp::kBayerRggb, npp::kInterpolationUndefined,
                              255, context_);
       case Step::kAutoGamma:
-        api_.histogram(in, stride, size_, histograms_.data(), bin_edges_.data(), lowest_.data(), highest_.data(),
-                       scratch_, context_);
-        return api_.look_up(in, stride, out, stride, size_, tables_.data(), 8, context_);
+        (deep_ ? api_.deep_histogram : api_.histogram)(in, stride, size_, histograms_.data(), bin_edges_.data(),
+                                                       lowest_.data(), highest_.data(), scratch_, context_);
+        return (deep_ ? api_.deep_look_up : api_.look_up)(in, stride, out, stride, size_, tables_.data(),
+                                                          deep_ ? kSensorDepth : 8, context_);
       case Step::kRemap:
-        return api_.remap(in, size_, stride, all, map_x_, stride, map_y_, stride, out, stride, size_,
-                          npp::kInterpolationLinear, context_);
+        return (deep_ ? api_.deep_remap : api_.remap)(in, size_, stride, all, map_x_, map_stride, map_y_, map_stride,
+                                                      out, stride, size_, npp::kInterpolationLinear, context_);
       case Step::kGaussian:
-        return api_.gaussian(in, stride, size_, {0, 0}, out, stride, size_, npp::kMask5x5, npp::kBorderReplicate,
-                             context_);
+        return (deep_ ? api_.deep_gaussian : api_.gaussian)(in, stride, size_, {0, 0}, out, stride, size_,
+                                                            npp::kMask5x5, npp::kBorderReplicate, context_);
+      case Step::kCorrectedMalvar:
+      case Step::kDirectional:
+      case Step::kToNv12:
+        throw std::logic_error("NPP is not timed on this step");
     }
   }
 
   const npp::Api& api_;
   std::vector<Step> steps_;
+  bool deep_;
   npp::Size size_;
   npp::StreamContext context_{};
   std::vector<std::unique_ptr<void, int (*)(void*)>> resources_;
   std::vector<uint8_t*> results_;
   std::array<const uint8_t*, 4> tables_{};
   std::array<int*, 4> histograms_{};
-  std::array<int, 4> bin_edges_{257, 257, 257, 257}, lowest_{}, highest_{256, 256, 256, 256};
+  std::array<int, 4> bin_edges_{}, lowest_{}, highest_{};
   uint8_t* scratch_ = nullptr;
   const float *map_x_ = nullptr, *map_y_ = nullptr;
 };
@@ -175,7 +181,7 @@ NppResult npp_host_to_host(const npp::Api& api, const Work& work, Footage& foota
   const double ms = time_frames(api, seconds, send);
   send(0);
   api.finish();
-  return {ms, cv::Mat(footage.size(), CV_8UC4, host_outputs[0]).clone()};
+  return {ms, cv::Mat(footage.size(), lanes.front().output_type(), host_outputs[0]).clone()};
 }
 
 }  // namespace gstcl

@@ -14,7 +14,8 @@ namespace {
 
 // OpenCV has no Malvar-He-Cutler demosaic, so this one is only ever a reference.
 void malvar(cv::InputArray in, cv::OutputArray out) {
-  const cv::Mat raw = in.getMat();
+  cv::Mat raw;
+  in.getMat().convertTo(raw, CV_32F);
   using Taps = cv::Matx<float, 5, 5>;
   // clang-format off
   const Taps green{0, 0, -2, 0, 0,   0, 0, 4, 0, 0,    -2, 4, 8, 4, -2,   0, 0, 4, 0, 0,    0, 0, -2, 0, 0};
@@ -30,15 +31,42 @@ void malvar(cv::InputArray in, cv::OutputArray out) {
   });
   const std::array<cv::Vec3i, 4> choices = {
       {{kOwn, kGreen, kDiagonal}, {kInRow, kOwn, kInColumn}, {kInColumn, kOwn, kInRow}, {kDiagonal, kGreen, kOwn}}};
-  out.create(raw.size(), CV_8UC4);
-  out.getMat().forEach<cv::Vec4b>([&](cv::Vec4b& pixel, const int* at) {
+  cv::Mat colours(raw.size(), CV_32FC4);
+  colours.forEach<cv::Vec4f>([&](cv::Vec4f& pixel, const int* at) {
     const cv::Vec3i& choice = choices[at[0] % 2 * 2 + at[1] % 2];
-    for (int channel = 0; channel < 3; ++channel) pixel[channel] = estimates[choice[channel]].at<uchar>(at[0], at[1]);
+    for (int channel = 0; channel < 3; ++channel) pixel[channel] = estimates[choice[channel]].at<float>(at[0], at[1]);
     pixel[3] = 255;
+  });
+  colours.convertTo(out, in.depth());
+}
+
+// Also only a reference. From kPackedBayer to colours at the sensor's depth.
+void corrected_malvar(const cv::Mat& bytes, cv::OutputArray out) {
+  cv::Mat levels, colours;
+  unpacked(bytes).convertTo(levels, CV_32F);
+  levels.forEach<float>([](float& sample, const int* at) {
+    sample = std::clamp(kGains[at[0] % 2 + at[1] % 2] * (sample - kBlackLevel) / (kWhiteLevel - kBlackLevel), 0.0, 1.0);
+  });
+  malvar(levels, colours);
+  cv::Mat matrix = cv::Mat::zeros(4, 4, CV_64F);
+  cv::Mat(cv::Matx33d(kColourMatrix.data())).copyTo(matrix({0, 3}, {0, 3}));
+  cv::transform(colours, colours, matrix);
+  colours.convertTo(out, CV_16U, kSensorWhite);
+}
+
+// cv::LUT takes 16 bits only in the newest releases.
+void look_up_deep(const cv::Mat& in, const cv::Mat& table, cv::OutputArray out) {
+  out.create(in.size(), in.type());
+  cv::Mat result = out.getMat();
+  cv::parallel_for_({0, in.rows}, [&](const cv::Range& rows) {
+    std::transform(in.ptr<ushort>(rows.start), in.ptr<ushort>(rows.end - 1) + in.cols * in.channels(),
+                   result.ptr<ushort>(rows.start),
+                   [entries = table.ptr<ushort>()](ushort sample) { return entries[sample & kSensorWhite]; });
   });
 }
 
 // `Image` is cv::Mat or cv::UMat. Nothing is allocated after the first frame.
+// Deep samples keep the sensor's scale until the tone table, which saves a pass.
 template <class Image>
 class Chain {
  public:
@@ -62,20 +90,28 @@ class Chain {
   cv::Mat curve;
 
  private:
+  static cv::Mat mat_of(cv::InputArray image) { return image.getMat(); }
+
   void apply(Step step, const Image& in, Image& out) {
     switch (step) {
       case Step::kBilinear:
         return cv::cvtColor(in, out, channels_ == 4 ? cv::COLOR_BayerBG2RGBA : cv::COLOR_BayerBG2RGB);
       case Step::kMalvar:
+      case Step::kDirectional:
         return malvar(in, out);
+      case Step::kCorrectedMalvar:
+        return corrected_malvar(mat_of(in), out);
       case Step::kAutoGamma:
         curve = tone_curve(histograms(in));
+        if (in.depth() == CV_16U) return look_up_deep(mat_of(in), curve, out);
         curve.copyTo(table_);
         return cv::LUT(in, table_, out);
       case Step::kRemap:
         return cv::remap(in, out, map_x_, map_y_, cv::INTER_LINEAR);
       case Step::kGaussian:
         return cv::GaussianBlur(in, out, {kGaussianSize, kGaussianSize}, kGaussianSigma);
+      case Step::kToNv12:
+        return nv12_of(mat_of(in)).copyTo(out);
     }
   }
 
@@ -83,10 +119,11 @@ class Chain {
     // Only the one-channel histogram has an OpenCL path.
     constexpr bool kSplit = std::is_same_v<Image, cv::UMat>;
     if (kSplit) cv::split(in, planes_);
+    const int bins = in.depth() == CV_16U ? kSensorWhite + 1 : 256;
     Histograms counts;
     for (int channel = 0; channel < 3; ++channel) {
       cv::calcHist(std::vector<Image>{kSplit ? planes_[channel] : in}, {kSplit ? 0 : channel}, cv::noArray(), counts_,
-                   {256}, {0, 256});
+                   {bins}, {0, static_cast<float>(bins)});
       counts_.copyTo(counts[channel]);
     }
     return counts;
@@ -144,6 +181,15 @@ double opencv_ms(const Work& work, Footage& footage, OpenCvPath path, double sec
   return fastest_ms<cv::UMat>(work.for_peers(), footage, path == OpenCvPath::kUMatHostToHost, seconds);
 }
 
+double opencv_vng_ms(Footage& footage, double seconds) {
+  const std::vector<cv::Mat>& frames = footage.frames(Format::kBayer);
+  cv::Mat output;
+  size_t turn = 0;
+  return ms_per_frame(seconds, [&](int count) {
+    for (int i = 0; i < count; ++i) cv::cvtColor(frames[turn++ % frames.size()], output, cv::COLOR_BayerBG2RGB_VNG);
+  });
+}
+
 void make_opencv_use(const cl::Device& device) {
   const std::string name = device.getInfo<CL_DEVICE_NAME>();
   g_setenv("OPENCV_OPENCL_DEVICE", join("::", name.substr(0, name.find(':'))).c_str(), TRUE);
@@ -159,7 +205,9 @@ cv::Mat opencv_umat_result(const Work& work, const Lens& lens, const cv::Mat& in
 }
 
 cv::Mat reference(const Work& work, const Lens& lens, const cv::Mat& input) {
-  return Chain<cv::Mat>(work, lens).process(input);
+  cv::Mat output = Chain<cv::Mat>(work, lens).process(input);
+  if (work.is_deep() && !work.has(Step::kAutoGamma)) output *= 65535.0 / kSensorWhite;
+  return output;
 }
 
 cv::Mat reference_tone_curve(const Work& work, const Lens& lens, const cv::Mat& input) {

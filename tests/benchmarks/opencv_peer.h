@@ -11,6 +11,7 @@ enum class OpenCvPath { kMat, kUMat, kUMatHostToHost };
 
 // Per frame, for the fastest of three and four channels and of fixed-point and float maps.
 double opencv_ms(const Work& work, Footage& footage, OpenCvPath path, double seconds);
+double opencv_vng_ms(Footage& footage, double seconds);
 
 // Creates the context of OpenCV's UMat path.
 void make_opencv_use(const cl::Device& device);

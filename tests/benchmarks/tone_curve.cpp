@@ -6,26 +6,28 @@
 namespace gstcl {
 namespace {
 
-constexpr int kLevels = 256;
 constexpr double kWhite = 255;
 constexpr double kPercentile = 5, kMargin = 30, kMaxGain = 4, kTarget = 0.5, kMaxGamma = 2.5;
 constexpr std::array kLumaWeights = {0.2126, 0.7152, 0.0722};
 
-int level_at_rank(const cv::Mat_<double>& counts, double rank) {
-  int level = 0;
-  for (double seen = counts(0); seen < rank && level < kLevels - 1;) seen += counts(++level);
-  return level;
+double level_of(int bin, int bins) { return bin * kWhite / (bins - 1); }
+
+double level_at_rank(const cv::Mat_<double>& counts, double rank) {
+  int bin = 0;
+  for (double seen = counts(0); seen < rank && bin < counts.rows - 1;) seen += counts(++bin);
+  return level_of(bin, counts.rows);
 }
 
 }  // namespace
 
 cv::Mat tone_curve(const Histograms& histograms) {
-  cv::Mat_<double> pooled(kLevels, 1, 0.0), weighted(kLevels, 1, 0.0);
+  const int bins = static_cast<int>(histograms[0].total());
+  cv::Mat_<double> pooled(bins, 1, 0.0), weighted(bins, 1, 0.0);
   for (size_t channel = 0; channel < histograms.size(); ++channel) {
-    for (int level = 0; level < kLevels; ++level) {
-      const double count = histograms[channel].at<float>(level);
-      pooled(level) += count;
-      weighted(level) += kLumaWeights[channel] * count;
+    for (int bin = 0; bin < bins; ++bin) {
+      const double count = histograms[channel].at<float>(bin);
+      pooled(bin) += count;
+      weighted(bin) += kLumaWeights[channel] * count;
     }
   }
   const double samples = cv::sum(pooled)[0];
@@ -34,17 +36,17 @@ cv::Mat tone_curve(const Histograms& histograms) {
   const double widening = std::min(kMargin, range * std::min(kMaxGain - 1, range / 8) / 2);
   const double from = std::max(low - widening, 0.0), to = std::min(high + widening, kWhite);
 
-  cv::Mat_<double> curve(kLevels, 1);
-  for (int level = 0; level < kLevels; ++level) {
-    curve(level) = (range > 0 ? std::clamp(from + (level - low) * (to - from) / range, 0.0, kWhite) : level) / kWhite;
+  cv::Mat_<double> curve(bins, 1);
+  for (int bin = 0; bin < bins; ++bin) {
+    const double level = level_of(bin, bins);
+    curve(bin) = (range > 0 ? std::clamp(from + (level - low) * (to - from) / range, 0.0, kWhite) : level) / kWhite;
   }
   const double mean = curve.dot(weighted) / cv::sum(weighted)[0];
   const double exponent =
       mean > 0 && mean < 1 ? std::clamp(std::log(kTarget) / std::log(mean), 1 / kMaxGamma, kMaxGamma) : 1;
-  cv::Mat table(1, kLevels, CV_8UC1);
-  for (int level = 0; level < kLevels; ++level) {
-    table.at<uchar>(level) = cv::saturate_cast<uchar>(kWhite * std::pow(curve(level), exponent));
-  }
+  for (double& share : curve) share = std::pow(share, exponent);
+  cv::Mat table;
+  curve.reshape(1, 1).convertTo(table, bins == 256 ? CV_8U : CV_16U, bins == 256 ? 255 : 65535);
   return table;
 }
 

@@ -9,7 +9,7 @@ namespace gstcl {
 // Of red, green and blue, as cv::calcHist gives them.
 using Histograms = std::array<cv::Mat, 3>;
 
-// A table of 256 bytes.
+// A table with an entry for each bin: bytes for 256 bins, else 16-bit words.
 cv::Mat tone_curve(const Histograms& histograms);
 
 }  // namespace gstcl

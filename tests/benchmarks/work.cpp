@@ -2,12 +2,18 @@
 
 #include <algorithm>
 #include <iomanip>
+#include <span>
 
-#include "examples/support/picture.h"
 #include "gst/base/error.h"
 
 namespace gstcl {
 namespace {
+
+std::string array_text(std::span<const double> numbers) {
+  std::string text;
+  for (const double number : numbers) text += join(text.empty() ? '<' : ',', std::fixed, number);
+  return text + '>';
+}
 
 std::string element(Step step, const std::string& calibration) {
   switch (step) {
@@ -15,12 +21,19 @@ std::string element(Step step, const std::string& calibration) {
       return "clbayer2rgb method=bilinear";
     case Step::kMalvar:
       return "clbayer2rgb method=malvar";
+    case Step::kCorrectedMalvar:
+      return join("clbayer2rgb method=malvar black-level=", kBlackLevel, " white-level=", kWhiteLevel,
+                  " gains=", array_text(kGains), " color-matrix=", array_text(kColourMatrix));
+    case Step::kDirectional:
+      return "clbayer2rgb method=directional";
     case Step::kAutoGamma:
       return "clautogamma";
     case Step::kRemap:
       return join("clremap calibration=", std::quoted(calibration));
     case Step::kGaussian:
       return join("clgaussian ksize=", kGaussianSize, " sigma=", kGaussianSigma);
+    case Step::kToNv12:
+      return "clconvert";
   }
   throw std::logic_error("A step has no element");
 }
@@ -33,7 +46,13 @@ std::string Work::elements(const std::string& calibration) const {
   return line + caps_text(output());
 }
 
-int Work::least_bytes_per_pixel() const {
+Format Work::output() const {
+  if (has(Step::kToNv12)) return Format::kNv12;
+  if (input == Format::kDeepBayer || input == Format::kPackedBayer) return Format::kRgba64;
+  return input == Format::kBayer ? Format::kRgbx : input;
+}
+
+double Work::least_bytes_per_pixel() const {
   // A curve needs the whole frame's histogram before its first pixel, so the input is read twice.
   return (has(Step::kAutoGamma) ? 2 : 1) * bytes_per_pixel(input) + bytes_per_pixel(output());
 }
@@ -46,17 +65,17 @@ Work Work::for_peers() const {
   return work;
 }
 
-const char* caps_text(Format format) {
-  if (format == Format::kBayer) return kBayerCaps;
-  return format == Format::kRgbx ? kRgbxCaps : kGreyCaps;
-}
-
-int bytes_per_pixel(Format format) { return format == Format::kRgbx ? 4 : 1; }
-
 Work camera_chain(Step demosaic) {
   return {demosaic == Step::kMalvar ? "chain, malvar" : "chain, bilinear",
           Format::kBayer,
           {demosaic, Step::kAutoGamma, Step::kRemap, Step::kGaussian}};
+}
+
+Work camera_chain_to_nv12() {
+  Work work = camera_chain();
+  work.name += ", to NV12";
+  work.steps.push_back(Step::kToNv12);
+  return work;
 }
 
 Work grey_blur() { return {"clgaussian, GRAY8", Format::kGrey, {Step::kGaussian}}; }
@@ -65,6 +84,7 @@ std::vector<Work> all_work(const std::string& name_part) {
   std::vector<Work> all = {
       camera_chain(Step::kBilinear),
       camera_chain(Step::kMalvar),
+      {"chain, 12 bits", Format::kDeepBayer, camera_chain().steps},
       {"clbayer2rgb, bilinear", Format::kBayer, {Step::kBilinear}},
       {"clbayer2rgb, malvar", Format::kBayer, {Step::kMalvar}},
       {"clautogamma", Format::kRgbx, {Step::kAutoGamma}},
