@@ -1,4 +1,5 @@
 // Reads the square of taps from a corner on, and never outside the frame.
+// The host defines FOLDS for any border but the constant one. Even unused, that code slows a fused blur by 6% on a GPU.
 
 #define OUTSIDE_WORD(job, k) (uint)((k) ? (job)->source_values.s4 : (job)->source_values.s0)
 #define OUTSIDE_MODE(job) (job)->source_values.s3
@@ -139,33 +140,41 @@ INLINE void fold(Ints first, int size, int border, Ints indices[SIDE]) {
   UNROLLED(k, SIDE) indices[k] = AS_INTS(folded[k].all);
 }
 
+// The columns and rows to read. Those outside the frame give the border's colour.
+INLINE void place_taps(const Job* job, Positions corner, Ints columns[SIDE], Ints rows[SIDE]) {
+#if FOLDS
+  const Ints top = whole_part(corner.y);
+  fold(whole_part(corner.x), job->in.width, OUTSIDE_MODE(job), columns);
+  fold(top, job->in.height, OUTSIDE_MODE(job), rows);
+  UNROLLED(i, SIDE) rows[i] = top < NOWHERE_BELOW ? top : rows[i];
+#else
+  UNROLLED(i, SIDE) {
+    columns[i] = AS_INTS((corner.x >> 16) + i & 0xffff);
+    rows[i] = AS_INTS((corner.y >> 16) + i & 0xffff);
+  }
+#endif
+}
+
+INLINE Ints misses(Words corner, int size) { return corner + (SIDE - 1 << 16) >> 16 >= (uint)(size + SIDE - 1); }
+
 INLINE void load_anywhere(const Job* job, Positions corner, Taps* taps) {
   const Frame in = job->in;
-  const Ints left = whole_part(corner.x), top = whole_part(corner.y);
-  Ints columns[SIDE], rows[SIDE];
-  UNROLLED(i, SIDE) {
-    columns[i] = left + i;
-    rows[i] = top + i;
-  }
-  if (OUTSIDE_MODE(job) != BORDER_CONSTANT) {
-    fold(left, in.width, OUTSIDE_MODE(job), columns);
-    fold(top, in.height, OUTSIDE_MODE(job), rows);
-    UNROLLED(i, SIDE) rows[i] = top < NOWHERE_BELOW ? top : rows[i];
-  } else if (CPU_SCHEDULE && in_all_lanes(left <= -SIDE | left >= in.width | top <= -SIDE | top >= in.height)) {
+  if (CPU_SCHEDULE && !FOLDS && in_all_lanes(misses(corner.x, in.width) | misses(corner.y, in.height))) {
     EACH_TAP_ROW(row) UNROLLED(column, SIDE) UNROLLED(k, PIXEL_WORDS) taps->word[row][column][k] = OUTSIDE_WORD(job, k);
     return;
   }
+  Ints columns[SIDE], rows[SIDE];
+  place_taps(job, corner, columns, rows);
   EACH_TAP(row, SIDE) EACH_TAP(column, SIDE) {
     const Words x = AS_WORDS(columns[column]), y = AS_WORDS(rows[row]);
-    const Ints is_inside = x < (uint)in.width & y < (uint)in.height;
-    // Lanes outside read the first pixel, which costs a CPU less than a branch.
-    const Lanes indices = {is_inside ? index_of(in, x, y) : (Words)0};
+    const Lanes is_inside = {AS_WORDS(x < (uint)in.width & y < (uint)in.height)}, indices = {index_of(in, x, y)};
     Lanes words[PIXEL_WORDS];
     EACH_LANE(i) {
-      const Pixel pixel = load_pixel(address_of(in, indices.lane[i]));
+      Pixel pixel = {{OUTSIDE_WORD(job, 0), OUTSIDE_WORD(job, 1)}};
+      if (is_inside.lane[i]) pixel = load_pixel(address_of(in, indices.lane[i]));
       UNROLLED(k, PIXEL_WORDS) words[k].lane[i] = pixel.word[k];
     }
-    UNROLLED(k, PIXEL_WORDS) taps->word[row][column][k] = is_inside ? words[k].all : (Words)(OUTSIDE_WORD(job, k));
+    UNROLLED(k, PIXEL_WORDS) taps->word[row][column][k] = words[k].all;
   }
 }
 

@@ -111,10 +111,10 @@ lens::ChromaOrigin chroma_origin_of(const Stream& stream) {
   return lens::Point{x, y};
 }
 
-const Code* code_for(Interpolation interpolation) {
+const Code* code_for(Interpolation interpolation, Border border) {
   // One pixel to a work item, so that neighbouring items read neighbouring addresses.
   return intern({.files = {"remap_positions.cl", "remap_taps.cl", "remap_blend.cl", "remap.cl"},
-                 .defines = {{"INTERPOLATION", static_cast<int>(interpolation)}},
+                 .defines = {{"INTERPOLATION", static_cast<int>(interpolation)}, {"FOLDS", border != Border::constant}},
                  .gpu_lanes = 1});
 }
 
@@ -180,7 +180,7 @@ class Remap : public OperationWith<Settings> {
       const auto [border_low, border_high] = format.pixel(now.border_color);
       const Table& table = format.is_chroma() ? mapping->chroma_table : mapping->table;
       return {{.slot = Slot::source,
-               .code = code_for(now.interpolation),
+               .code = code_for(now.interpolation, mapping->input.border),
                .values = {{border_low, table.row_shift, table.pitch, static_cast<cl_int>(mapping->input.border),
                            border_high, kPedestal}},
                .table = table.positions}};

@@ -187,6 +187,18 @@ TEST(cubic_is_exact_at_any_position) { check_trial(kCubic, {"GRAY8", "RGB", "xRG
 
 TEST(lanczos_is_exact_at_any_position) { check_trial(kLanczos, {"GRAY8", "RGBA", "RGBA64_LE"}); }
 
+TEST(both_ends_of_the_longest_frames_are_exact) {
+  for (const Interpolation* interpolation : {&kNearest, &kLinear, &kLanczos}) {
+    Sampler sampler(*interpolation);
+    for (const Size size : {Size{32768, 9}, Size{9, 32768}}) {
+      sampler.check_dense(Picture("RGBA64_LE", size, noise), {64, 8}, [size](double x, double y) {
+        const Point end = y < 4 ? Point{0, 0} : Point{size.width - 9.0, size.height - 9.0};
+        return Point{end.x + x / 4 - 4, end.y + std::floor(scatter(x, y, 0) * 64) / 4 - 4};
+      });
+    }
+  }
+}
+
 TEST(whole_positions_copy_and_flat_pictures_stay_flat) {
   for (const Interpolation* interpolation : {&kLinear, &kCubic, &kLanczos}) {
     const Case label(interpolation->name);
@@ -249,6 +261,16 @@ TEST(a_lens_is_exact_in_deep_and_yuv_formats) {
   for (const Picture& input : deep_and_yuv_pictures(kWide)) linear.check_each_border(input, kWide, lens, 2);
   for (const char* format : {"GRAY16_LE", "NV12"})
     cubic.check_each_border(Picture(format, kWide, noise), kWide, lens, 2);
+}
+
+// So gentle that the map leaves out rows, even in 16 bits.
+TEST(a_sparse_map_is_exact_in_16_bits) {
+  const Warp lens = [](double column, double row) {
+    const double x = (column - 160) / 3000, y = (row + 600) / 3000, scale = 1 - 0.1 * (x * x + y * y);
+    return Point{3000 * x * scale + 160, 3000 * y * scale - 600};
+  };
+  Sampler sampler(kLinear, "camera-matrix=<3000,0,160,0,3000,-600,0,0,1> distortion=<-0.1,0,0,0>");
+  sampler.check_each_border(Picture("GRAY16_LE", kWide, noise), kWide, lens, 2);
 }
 
 TEST(chroma_follows_a_dense_map) {
