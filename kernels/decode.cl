@@ -42,6 +42,7 @@ INLINE Loaded load(const Job* job, const Place* place, Located located) {
 #define ODD_COLUMN_SHARE(job) (uint)(job)->source_values.s1
 #define EVEN_ROW_SHARE(job) (uint)(job)->source_values.s2
 #define ODD_ROW_SHARE(job) (uint)(job)->source_values.s3
+#define LUMA_STEP (IN_PLANES == 1 ? 2 : 1)
 #define MIXED(own, next, share) (4 * (own) + (share) * ((next) - (own)))
 
 #if CPU_SCHEDULE
@@ -90,12 +91,16 @@ INLINE Loaded load(const Job* job, const Place* place, Located located) {
     const int halved = inside(place->y / 2 - 1 + i, job->in_chroma[0].height, BORDER_REPLICATE);
     chroma[i] = chroma_row(job, place, IN_PLANES == 1 ? row_in(place, i) : halved);
   }
+  UNROLLED(k, IN_PLANES - 1) UNROLLED(i, ROWS / 2) {
+    PREFETCH(row_of(job->in_chroma[k], place->y / 2 + ROWS - 1 + i) + place->x / (IN_PLANES == 3 ? 2 : 1));
+  }
   Loaded loaded;
   UNROLLED(i, ROWS) {
     const int own = 1 + i / 2, next = i % 2 ? own + 1 : own - 1;
     const uint share = i % 2 ? ODD_ROW_SHARE(job) : EVEN_ROW_SHARE(job);
     const Words sixteenths = (IN_PLANES == 1 ? 4 * chroma[i] : MIXED(chroma[own], chroma[next], share)) + 0x80008;
-    const Words luma = get_lanes_as(job->in, place, row_in(place, i), IN_PLANES == 1 ? 2 : 1).word[0];
+    const Words luma = get_lanes_as(job->in, place, row_in(place, i), LUMA_STEP).word[0];
+    PREFETCH(row_of(job->in, place->y + ROWS + i) + place->x * LUMA_STEP);
     loaded.rows[i].channel[0] = luma >> 8 * LUMA_BYTE & 255;
     loaded.rows[i].channel[1] = sixteenths >> 4 & 255;
     loaded.rows[i].channel[2] = sixteenths >> 20;

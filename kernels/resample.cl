@@ -71,9 +71,11 @@ INLINE void filter_across(Frame out, global const uint* table, int16 values, int
       levels[c] = LIMITED(level, (FloatRun)0, (FloatRun)FULL_SCALE);
     }
     PackedRun run = pack_levels(levels);
-    const Ints is_border = is_beside | -(y + i < picture.y || y + i >= picture.w);
-    run.word[0] = is_border ? (Run)(BORDER_PIXEL.x | FILLER(CHANNELS, FIRST_BYTE)) : run.word[0];
-    run.word[1] = is_border ? (Run)BORDER_PIXEL.y : run.word[1];
+    if (x < picture.x || x + RUN > picture.z || y < picture.y || y + ROWS > picture.w) {
+      const Ints is_border = is_beside | -(y + i < picture.y || y + i >= picture.w);
+      run.word[0] = is_border ? (Run)(BORDER_PIXEL.x | FILLER(CHANNELS, FIRST_BYTE)) : run.word[0];
+      run.word[1] = is_border ? (Run)BORDER_PIXEL.y : run.word[1];
+    }
     if (y + i < out.height) put_run(out, x, y + i, run);
   }
 }

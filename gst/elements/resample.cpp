@@ -11,7 +11,7 @@ namespace gstcl {
 namespace {
 
 constexpr int kWidestRun = 16;
-constexpr double kNegligibleWeight = 1e-9;
+constexpr double kNegligible = 1e-9;
 
 // Where COLUMNS lies among the values.
 constexpr int kColumnsValue = 5;
@@ -20,11 +20,10 @@ double radius_of(Scaling scaling) { return scaling == Scaling::lanczos ? 3 : sca
 
 double weight_at(Scaling scaling, double distance) {
   const double d = std::abs(distance);
-  if (d >= radius_of(scaling)) return 0;
   if (scaling == Scaling::linear) return 1 - d;
   if (scaling == Scaling::cubic) return d < 1 ? (1.5 * d - 2.5) * d * d + 1 : ((2.5 - 0.5 * d) * d - 4) * d + 2;
   const double angle = std::numbers::pi * d;
-  return d < kNegligibleWeight ? 1 : 3 * std::sin(angle) * std::sin(angle / 3) / (angle * angle);
+  return d < kNegligible ? 1 : 3 * std::sin(angle) * std::sin(angle / 3) / (angle * angle);
 }
 
 struct Taps {
@@ -35,15 +34,11 @@ struct Taps {
 // The filter around `centre`, `stretch` times as wide as usual. The ends of `window` stand for what lies beyond.
 Taps taps_around(Scaling scaling, double centre, double stretch, Span window) {
   const auto inside = [&](int i) { return std::clamp(i, window.start, window.start + window.length - 1); };
-  if (scaling == Scaling::nearest) return {inside(static_cast<int>(std::floor(centre + 0.5 + kNegligibleWeight))), {1}};
-  const auto weight = [&](int i) { return weight_at(scaling, (i - centre) / stretch); };
-  const double reach = radius_of(scaling) * stretch;
-  auto low = static_cast<int>(std::ceil(centre - reach)), high = static_cast<int>(std::floor(centre + reach));
-  while (std::abs(weight(low)) < kNegligibleWeight) ++low;
-  while (std::abs(weight(high)) < kNegligibleWeight) --high;
-
+  if (scaling == Scaling::nearest) return {inside(static_cast<int>(std::floor(centre + 0.5 + kNegligible))), {1}};
+  const double reach = radius_of(scaling) * stretch - kNegligible;
+  const auto low = static_cast<int>(std::ceil(centre - reach)), high = static_cast<int>(std::floor(centre + reach));
   Taps taps{inside(low), std::vector<double>(inside(high) - inside(low) + 1)};
-  for (int i = low; i <= high; ++i) taps.weights[inside(i) - taps.first] += weight(i);
+  for (int i = low; i <= high; ++i) taps.weights[inside(i) - taps.first] += weight_at(scaling, (i - centre) / stretch);
   const double total = std::accumulate(taps.weights.begin(), taps.weights.end(), 0.0);
   for (double& share : taps.weights) share /= total;
   return taps;
@@ -73,7 +68,9 @@ struct AxisTable {
     for (int i = picture.start; i < picture.start + picture.length; ++i) {
       const double along = (out.origin + i * out.step + 0.5 - axis.to.start) * ratio;
       const double pixel = axis.from.start + (axis.is_reversed ? axis.from.length - along : along) - 0.5;
-      outputs.push_back(taps_around(scaling, (pixel - in.origin) / in.step, std::max(ratio, 1.0), window));
+      const double centre = (pixel - in.origin) / in.step;
+      const bool is_copy = ratio == 1 && centre == std::floor(centre);
+      outputs.push_back(taps_around(is_copy ? Scaling::nearest : scaling, centre, std::max(ratio, 1.0), window));
       taps = std::max(taps, static_cast<int>(outputs.back().weights.size()));
     }
     words.assign(pitch, window.start);

@@ -1,0 +1,231 @@
+// clconvert's formats and levels, against exact arithmetic and videoconvertscale.
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "tests/check/support/cl_calls.h"
+#include "tests/check/support/conversion.h"
+
+namespace gstcl::test {
+namespace {
+
+using Colour = std::array<double, 4>;  // R, G, B and alpha from 0 to 1
+
+// Interpolated chroma is rounded before a matrix that multiplies it by up to 2.12.
+constexpr double kFromYuv = kRounding + 0.5 * 2.12;
+
+struct Coding {
+  explicit Coding(const Picture& picture) : luma_scale(picture.full_scale()) {
+    gst_video_color_matrix_get_Kr_Kb(picture.info.colorimetry.matrix, &red, &blue);
+    if (picture.info.colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235)
+      black = 16, luma_scale = 219, chroma_scale = 224;
+  }
+
+  [[nodiscard]] double luma(const Colour& c) const { return red * c[0] + (1 - red - blue) * c[1] + blue * c[2]; }
+
+  double red = 0.299, blue = 0.114, black = 0, luma_scale, chroma_scale = 255;
+};
+
+double clamped_at(const Plane& plane, int x, int y) {
+  return plane.at(std::clamp(x, 0, plane.size.width - 1), std::clamp(y, 0, plane.size.height - 1));
+}
+
+double chroma_at(const Picture& picture, size_t component, int x, int y) {
+  const Plane& plane = picture.planes[component];
+  const double u = (x - chroma_origin(picture, 0)) / 2;
+  const double v = picture.info.finfo->h_sub[component] ? (y - chroma_origin(picture, 1)) / 2 : y;
+  const int left = std::floor(u), top = std::floor(v);
+  const auto row = [&](int i) {
+    return std::lerp(clamped_at(plane, left, i), clamped_at(plane, left + 1, i), u - left);
+  };
+  return std::lerp(row(top), row(top + 1), v - top);
+}
+
+Colour colour_at(const Picture& picture, const Coding& coding, int x, int y) {
+  const auto share = [&](size_t plane) { return (picture.planes[plane].at(x, y) - coding.black) / coding.luma_scale; };
+  if (GST_VIDEO_INFO_IS_GRAY(&picture.info)) return {share(0), share(0), share(0), 1};
+  if (GST_VIDEO_INFO_IS_RGB(&picture.info))
+    return {share(0), share(1), share(2), picture.planes.size() == 4 ? share(3) : 1};
+  const double blue = share(0) + 2 * (1 - coding.blue) * (chroma_at(picture, 1, x, y) - 128) / coding.chroma_scale;
+  const double red = share(0) + 2 * (1 - coding.red) * (chroma_at(picture, 2, x, y) - 128) / coding.chroma_scale;
+  return {red, (share(0) - coding.red * red - coding.blue * blue) / (1 - coding.red - coding.blue), blue, 1};
+}
+
+// `input` in the format and colorimetry of `result`.
+Picture exactly(const Picture& input, Picture result) {
+  const Coding from(input), to(result);
+  const Size size = input.size();
+  const auto component = [&](size_t c, int x, int y) {
+    const Colour colour = colour_at(input, from, std::clamp(x, 0, size.width - 1), std::min(y, size.height - 1));
+    if (GST_VIDEO_INFO_IS_RGB(&result.info)) return colour[c] * to.luma_scale;
+    if (c == 0) return to.black + to.luma(colour) * to.luma_scale;
+    return 128 + to.chroma_scale * (colour[c == 1 ? 2 : 0] - to.luma(colour)) / (2 - 2 * (c == 1 ? to.blue : to.red));
+  };
+  const auto halved = [&](size_t c, int x, int y) {
+    const int other = chroma_origin(result, 0) == 0 ? x - 1 : x + 1;
+    const auto row = [&](int i) {
+      return (2 * component(c, x, i) + component(c, x + 1, i) + component(c, other, i)) / 4;
+    };
+    return (row(y) + row(chroma_origin(result, 1) == 0 ? y : y + 1)) / 2;
+  };
+  for (size_t c = 0; c < result.planes.size(); ++c) {
+    const bool is_chroma = c > 0 && GST_VIDEO_INFO_IS_YUV(&result.info);
+    result.planes[c].fill([&](int x, int y) {
+      return std::clamp<double>(is_chroma ? halved(c, 2 * x, 2 * y) : component(c, x, y), 0, result.full_scale());
+    });
+  }
+  return result;
+}
+
+void check_converted(Harness& harness, const Picture& input) {
+  const Picture output = filter(harness, input);
+  const Case label(input.caps(), " to ", output.caps());
+  check_within_codes(output, exactly(input, output), GST_VIDEO_INFO_IS_YUV(&input.info) ? kFromYuv : kRounding);
+}
+
+void check_at_every_size(const std::string& from, const std::string& to) {
+  Harness harness(into("format=" + to));
+  for (const Size size : kSizes) check_converted(harness, {from, size, noise});
+  check_converted(harness, {from, {2051, 9}, noise});
+}
+
+TEST(between_formats_of_one_plane) {
+  for (const auto& [from, to] : {std::pair{"RGBx", "BGR"},
+                                 {"BGR", "xRGB"},
+                                 {"ARGB", "RGBA64_LE"},
+                                 {"RGBA64_LE", "ABGR"},
+                                 {"xBGR", "GRAY8"},
+                                 {"GRAY8", "BGRA"},
+                                 {"GRAY16_BE", "GRAY16_LE"}}) {
+    check_at_every_size(from, to);
+  }
+}
+
+TEST(to_yuv) {
+  for (const auto& [from, to] :
+       {std::pair{"RGBx", "NV12"}, {"BGRx", "NV12"}, {"RGBA64_LE", "I420"}, {"GRAY16_LE", "NV12"}})
+    check_at_every_size(from, to);
+}
+
+TEST(from_yuv) {
+  for (const char* from : {"NV12", "I420", "YUY2", "UYVY"}) check_at_every_size(from, "BGRx");
+}
+
+TEST(colorimetry_range_and_siting_are_honoured) {
+  for (const char* colorimetry : {"bt601", "bt709", "bt2020", "1:4:0:0"}) {
+    for (const char* site : {"jpeg", "mpeg2", "cosited"}) {
+      const std::string fields = join("colorimetry=(string)", colorimetry, ",chroma-site=", site);
+      Harness encode(into("format=NV12," + fields)), decode(into("format=RGBx"));
+      check_converted(encode, {"RGBx", kSmall, noise});
+      check_converted(decode, stating({"NV12", kSmall, noise}, fields));
+    }
+  }
+}
+
+TEST(yuv_changes_its_colorimetry_and_siting) {
+  const Picture input = stating({"NV12", kSmall, noise}, "colorimetry=bt709,chroma-site=mpeg2");
+  for (const char* colorimetry : {"bt709", "1:4:0:0"}) {
+    Harness harness(into(join("format=I420,chroma-site=v-cosited,colorimetry=(string)", colorimetry)));
+    check_converted(harness, input);
+  }
+}
+
+TEST(chroma_that_stays_in_place_is_not_blurred) {
+  for (const char* site : {"chroma-site=jpeg", "chroma-site=mpeg2", "chroma-site=cosited"}) {
+    const Picture input = stating({"NV12", kSmall, noise}, site);
+    Picture output = filter(into("format=I420"), input), same = output;
+    same.planes = input.planes;
+    check_same(output, same);
+  }
+  const Picture input = stating({"YUY2", kSmall, noise}, "chroma-site=mpeg2");
+  Picture output = filter(into("format=NV12"), input), exact = output;
+  exact.planes[0] = input.planes[0];
+  for (const size_t c : {1, 2}) {
+    exact.planes[c].fill(
+        [&](int x, int y) { return (input.planes[c].at(x, 2 * y) + clamped_at(input.planes[c], x, 2 * y + 1)) / 2; });
+  }
+  check_close(output, exact, 0.5);
+}
+
+TEST(padded_planes_are_read) {
+  for (const char* format : {"I420", "YUY2"}) {
+    const Picture input(format, kSmall, noise);
+    Harness harness(into("format=BGRx"));
+    check_same(filter(harness, input.caps(), pack(input, {5, 3})), filter(harness, input));
+  }
+}
+
+Picture stretched(const Plane& samples, double black, double white) {
+  Picture grey("GRAY16_LE", samples.size);
+  grey.planes[0].fill(
+      [&](int x, int y) { return 65535 * std::clamp((samples.at(x, y) - black) / (white - black), 0.0, 1.0); });
+  return grey;
+}
+
+TEST(a_sensors_grey_in_every_packing) {
+  for (const char* format : {"GRAY10", "GRAY12", "GRAY10m", "GRAY12m", "GRAY10sp", "GRAY12sp", "GRAY12p"}) {
+    Harness harness("clconvert");
+    for (const Size size : {Size{1, 1}, {3, 5}, kSmall, {1030, 6}}) {
+      const Case label(format, ' ', size);
+      const Mosaic input(format, size, noise);
+      check_within_codes(filter(harness, input), stretched(input.plane, 0, input.full_scale()), kRounding);
+    }
+  }
+}
+
+TEST(levels_stretch_and_clip) {
+  const Picture input("GRAY16_LE", kSmall, noise);
+  for (const char* format : {"GRAY16_LE", "NV12"}) {
+    const Picture output = filter(into(join("format=", format), "clconvert black-level=9000 white-level=40950"), input);
+    check_within_codes(output, exactly(stretched(input.planes[0], 9000, 40950), output), kRounding);
+  }
+  check_refused("clconvert black-level=300", Picture("GRAY8", kSmall), {"black-level=300", "255"});
+}
+
+TEST(levels_of_yuv_stretch_luma_alone) {
+  const Picture input("NV12", kSmall, noise);
+  Picture output = filter(into("format=I420", "clconvert white-level=200"), input), exact = output;
+  exact.planes = input.planes;
+  for (double& luma : exact.planes[0].samples) luma = std::clamp(16 + (luma - 16) * 219 / 184, 0.0, 255.0);
+  check_close(output, exact, kRounding);
+}
+
+TEST(agrees_with_videoconvertscale_on_smooth_pictures) {
+  for (const auto& [from, to] : {std::pair{"RGBx", "NV12"}, {"NV12", "BGRx"}, {"YUY2", "NV12"}, {"NV12", "I420"}}) {
+    const Case label(from, " to ", to);
+    const Picture input(from, {320, 240}, waves);
+    const std::string caps = join("format=", to);
+    // Its matrices have 8 bits and it rounds down.
+    check_close(filter(into(caps), input), filter(into(caps, stock_converter(input, to)), input), 3);
+  }
+}
+
+template <class Frame>
+void check_fuses(const std::string& chain, const Frame& frame) {
+  const Case label(chain);
+  constexpr int kFrames = 10;
+  const auto run = [&](const std::string& elements, const char* fuses) {
+    const ScopedEnv fusion("GST_CL_FUSION", fuses);
+    Harness harness(elements);
+    const Picture first = filter(harness, frame);
+    const Calls before = calls_so_far();
+    for (int i = 0; i < kFrames; ++i) filter(harness, frame);
+    return std::pair(first, (calls_so_far() - before)[Call::launch]);
+  };
+  const std::string converted = into("format=NV12", chain + " ! clconvert");
+  const auto [fused, fused_launches] = run(converted, "1");
+  const auto [unfused, unfused_launches] = run(converted, "0");
+  check_same(fused, unfused);
+  CHECK_EQ(fused_launches, kFrames);
+  CHECK(unfused_launches >= 2 * kFrames, unfused_launches);
+}
+
+TEST(a_final_conversion_fuses) {
+  constexpr Size kSeveralStrips = {1101, 37};
+  check_fuses(kDemosaicToRgbx, Mosaic("rggb", kSeveralStrips, noise));
+  for (const std::string& chain : {std::string("clautogamma mode=fixed"), kRemap, kBlur, join(kRemap, " ! ", kBlur)})
+    check_fuses(chain, Picture("RGBx", kSeveralStrips, noise));
+}
+
+}  // namespace
+}  // namespace gstcl::test
