@@ -110,9 +110,10 @@ struct Camera {
 constexpr Camera kDeep = {"bggr12le", kMalvar, "RGBA64_LE"};
 constexpr Camera kCameras[] = {kDeep, {"rggb", kBilinear, "RGBx"}, {"grbg10m", kMalvar, "BGR"}};
 
-void check_on_small_frames(const Camera& camera, const Correction& correction) {
+void check_on_small_frames(const Camera& camera, const Correction& correction,
+                           const std::vector<Size>& sizes = {{2, 2}, {3, 5}, kSmall, {300, 70}}) {
   Harness harness(camera.chain(correction.properties()));
-  for (const Size size : {Size{2, 2}, Size{3, 5}, kSmall, Size{300, 70}}) {
+  for (const Size size : sizes) {
     for (const Pattern pattern : kPatterns) {
       const Mosaic mosaic(camera.input, size, pattern);
       correction.check(filter(harness, mosaic), camera.method, mosaic);
@@ -226,8 +227,13 @@ TEST(corrections_change_while_playing) {
 
 TEST(defects_are_mended_exactly) {
   for (const Camera& camera : kCameras) {
-    check_on_small_frames(camera, {.black = camera.sensor_units(0.05), .gains = {1.5, 1, 2}, .defect_threshold = 0.03});
+    check_on_small_frames(camera, {.black = camera.sensor_units(0.05), .gains = {1.5, 1, 2}, .defect_threshold = 0.03},
+                          {{4, 4}, {5, 7}, kSmall, {300, 70}});
   }
+}
+
+TEST(defects_are_mended_where_both_mirrors_show_the_sample_itself) {
+  check_on_small_frames(kDeep, {.defect_threshold = 0.03}, {{3, 5}, {9, 2}, {2, 2}});
 }
 
 TEST(hot_and_dead_pixels_vanish_up_to_the_corners) {

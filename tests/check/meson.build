@@ -1,3 +1,4 @@
+allocators_dep = dependency('gstreamer-allocators-1.0', version: gst_version, include_type: 'system')
 controller_dep = dependency('gstreamer-controller-1.0', version: gst_version, include_type: 'system')
 
 # Suite NAME is the file NAME.cpp. Its options:
@@ -5,8 +6,11 @@ controller_dep = dependency('gstreamer-controller-1.0', version: gst_version, in
 #   sources       further files
 #   kernels       true runs it again with the schedule and the memory model of a discrete GPU
 suites = {
+  'aravis': {},
   'autogamma': {'kernels': true},
   'bayer2rgb': {'kernels': true},
+  'bayer_colour': {'kernels': true},
+  'bayer_directional': {'kernels': true},
   'bayer_parse': {},
   'cache': {},
   'convert': {'kernels': true},
@@ -29,6 +33,7 @@ suites = {
   'remap_sampling': {'kernels': true},
   'remap_sources': {'kernels': true},
   'same_bytes': {'kernels': true},
+  'sources': {'kernels': true, 'dependencies': [allocators_dep]},
   'topology': {'kernels': true},
   'transfers': {},
 }
@@ -38,6 +43,7 @@ check_sources = files(
   'support/check.cpp',
   'support/child.cpp',
   'support/cl_calls.cpp',
+  'support/demosaic.cpp',
   'support/conversion.cpp',
   'support/files.cpp',
   'support/filtering.cpp',
