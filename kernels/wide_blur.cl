@@ -47,22 +47,19 @@ INLINE void sum_pixels(Rows sums[CHANNELS], Frame frame, int x, int top, global 
   const Job job = {frame};
   const Place place = place_at(x, top, frame, BORDER);
   UNROLLED(c, CHANNELS) sums[c] = no_rows();
-  // A GPU reads one block ahead, or each would wait for memory in turn.
-  const int ahead = CPU_SCHEDULE ? 0 : ROWS;
-  Loaded next;
-  _Pragma("unroll 1") for (int k = -ahead; k < SHRINK_TAPS; k += ROWS) {
-    Loaded loaded = next;
-    if (k + ahead < SHRINK_TAPS) {
-      const Place rows = moved_to_row(place, top + k + ahead);
-      next = load(&job, &rows, 0);
-    }
-    if (k < 0) continue;
-    Pixels block[ROWS];
-    finish(&job, ahead ? &loaded : &next, block);
-    if (BORDER == BORDER_CONSTANT) UNROLLED(i, ROWS) blacken_outside(&block[i], x, top + k + i, frame, BLACK);
+  _Pragma("unroll 1") for (int k = 0; k < SHRINK_TAPS; k += ROWS) {
+    const Place rows = moved_to_row(place, top + k);
+    Loaded loaded = load(&job, &rows, 0);
+    // Packing again keeps the usual case from holding the whole block unpacked in registers.
+    if (BORDER == BORDER_CONSTANT) UNROLLED(i, ROWS) {
+        Pixels pixels = unpack(loaded.rows[i]);
+        blacken_outside(&pixels, x, top + k + i, frame, BLACK);
+        loaded.rows[i] = pack(pixels);
+      }
     UNROLLED(i, ROWS) {
       PREFETCH(row_of(frame, top + k + i) + x * PIXEL_BYTES + 128);
-      UNROLLED(c, CHANNELS) add_tap(&sums[c], taps[k + i], TO_FLOATS(block[i].channel[c]));
+      const Pixels pixels = unpack(loaded.rows[i]);
+      UNROLLED(c, CHANNELS) add_tap(&sums[c], taps[k + i], TO_FLOATS(pixels.channel[c]));
     }
   }
 }

@@ -11,8 +11,10 @@ namespace gstcl {
 namespace {
 
 constexpr double kNegligibleWeight = 1e-7;
-// Beyond the first, too few rows are left to keep a GPU busy. Below the last, a direct blur is faster.
-constexpr std::array kFactors = {24, 20, 16, 12, 10, 8, 6, 5, 4, 3};
+// Beyond the first, too few rows are left to keep a GPU busy.
+constexpr std::array kFactors = {40, 32, 24, 20, 16, 12, 10, 8, 6, 5, 4, 3, 2};
+// Below this a direct blur is faster.
+constexpr int kLeastRadius = 13;
 // No coarser spline follows a Gaussian closely enough to be worth a fit.
 constexpr int kLeastCoarseRadius = 4;
 
@@ -116,7 +118,7 @@ double Decimation::spline(int offset) const {
 
 std::optional<Decimation> decimate(const Weights& exact, double tolerance) {
   for (const int factor : kFactors) {
-    if (factor * kLeastCoarseRadius > exact.radius()) continue;
+    if (exact.radius() < std::max(kLeastRadius, factor * kLeastCoarseRadius)) continue;
     Decimation steps{factor, {}};
     Weights spline{{}};
     for (int offset = 0; offset < 2 * factor; ++offset) spline.from_centre.push_back(steps.spline(offset));
