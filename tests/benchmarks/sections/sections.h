@@ -15,6 +15,7 @@ void host_time(Bench& bench);
 void start(Bench& bench);
 void first_call(Bench& bench);
 void lens_map(Bench& bench);
+void gaussian(Bench& bench);
 void memory(Bench& bench);
 
 }  // namespace gstcl::section
