@@ -31,6 +31,7 @@ constexpr auto kSections = std::to_array<Section>({
     {"first-call", section::first_call, Usual::kAlways, "one blurred frame per process, beside OpenCV"},
     {"lens-map", section::lens_map, Usual::kAlways, "from a calibration file to a map, beside OpenCV"},
     {"gaussian", section::gaussian, Usual::kAlways, "the blur from sigma 0.5 to 100"},
+    {"remap", section::remap, Usual::kAlways, "lenses and dense maps in each interpolation"},
     {"memory", section::memory, Usual::kAlways, "memory over a long run"},
 });
 

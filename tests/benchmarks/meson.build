@@ -10,11 +10,11 @@ benchmark_deps = [
 benchmark_sources = files(
   'bench.cpp', 'checker.cpp', 'device.cpp', 'feed.cpp', 'first_frame.cpp', 'footage.cpp', 'main.cpp', 'npp_api.cpp',
   'npp_peer.cpp', 'opencv_peer.cpp', 'options.cpp', 'process.cpp', 'spy.cpp', 'table.cpp', 'tone_curve.cpp', 'work.cpp',
-  'gaussian_peers.cpp',
+  'gaussian_peers.cpp', 'remap_peers.cpp',
 )
 foreach section : [
   'ceilings', 'first_call', 'gst_launch', 'host_time', 'host_to_host', 'kernels', 'lens_map', 'live', 'memory',
-  'gaussian', 'resident', 'start',
+  'gaussian', 'remap', 'resident', 'start',
 ]
   benchmark_sources += files('sections' / section + '.cpp')
 endforeach

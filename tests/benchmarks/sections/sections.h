@@ -16,6 +16,7 @@ void start(Bench& bench);
 void first_call(Bench& bench);
 void lens_map(Bench& bench);
 void gaussian(Bench& bench);
+void remap(Bench& bench);
 void memory(Bench& bench);
 
 }  // namespace gstcl::section
