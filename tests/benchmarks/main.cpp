@@ -32,6 +32,7 @@ constexpr auto kSections = std::to_array<Section>({
     {"lens-map", section::lens_map, Usual::kAlways, "from a calibration file to a map, beside OpenCV"},
     {"gaussian", section::gaussian, Usual::kAlways, "the blur from sigma 0.5 to 100"},
     {"remap", section::remap, Usual::kAlways, "lenses and dense maps in each interpolation"},
+    {"convert", section::convert, Usual::kAlways, "conversions and scalings, beside videoconvertscale"},
     {"memory", section::memory, Usual::kAlways, "memory over a long run"},
 });
 

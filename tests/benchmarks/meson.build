@@ -13,7 +13,7 @@ benchmark_sources = files(
   'gaussian_peers.cpp', 'remap_peers.cpp',
 )
 foreach section : [
-  'ceilings', 'first_call', 'gst_launch', 'host_time', 'host_to_host', 'kernels', 'lens_map', 'live', 'memory',
+  'ceilings', 'convert', 'first_call', 'gst_launch', 'host_time', 'host_to_host', 'kernels', 'lens_map', 'live', 'memory',
   'gaussian', 'remap', 'resident', 'start',
 ]
   benchmark_sources += files('sections' / section + '.cpp')

@@ -17,6 +17,7 @@ void first_call(Bench& bench);
 void lens_map(Bench& bench);
 void gaussian(Bench& bench);
 void remap(Bench& bench);
+void convert(Bench& bench);
 void memory(Bench& bench);
 
 }  // namespace gstcl::section
