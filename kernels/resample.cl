@@ -33,6 +33,7 @@ INLINE void filter_down(Frame in, global const uint* table, int16 values, int x,
   UNROLLED(c, CHANNELS) UNROLLED(i, ROWS) rows[c][i] = 0;
   ROLLED(tap, TAPS_DOWN) UNROLLED(i, ROWS) {
     const Pixels pixels = unpack(get_lanes(in, &place, TABLE_DOWN[y + i] + tap));
+    PREFETCH(row_of(in, TABLE_DOWN[y + i] + tap) + (place.x + 8 * RUN) * PIXEL_BYTES);
     const FloatRun weight = as_float(TABLE_DOWN[(tap + 1) * PITCH_DOWN + y + i]);
     UNROLLED(c, CHANNELS) rows[c][i] = fma(weight, TO_FLOATS(pixels.channel[c]), rows[c][i]);
   }
@@ -70,6 +71,7 @@ INLINE void filter_across(Frame out, global const uint* table, int16 values, int
                                       unzipped(quarters[c][2], quarters[c][3], i % 2), i / 2);
       levels[c] = LIMITED(level, (FloatRun)0, (FloatRun)FULL_SCALE);
     }
+    PREFETCH(row_of(out, y + ROWS + i) + x * PIXEL_BYTES);
     PackedRun run = pack_levels(levels);
     if (x < picture.x || x + RUN > picture.z || y < picture.y || y + ROWS > picture.w) {
       const Ints is_border = is_beside | -(y + i < picture.y || y + i >= picture.w);
