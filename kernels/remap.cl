@@ -21,7 +21,7 @@ INLINE Loaded load(const Job* job, const Place* place, Located located) {
 
 INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
 #if LOADS_AHEAD
-  UNROLLED(i, ROWS) block[i] = blend(job, &loaded->taps[i], loaded->corners[i]);
+  UNROLLED(i, ROWS) block[i] = blend(&loaded->taps[i], loaded->corners[i]);
 #else
   // The rows queue up for one copy of the code, since an array indexed by a variable would leave the registers.
   Loaded waiting = *loaded;
@@ -29,7 +29,7 @@ INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
   ROLLED(turn, ROWS) {
     Taps taps;
     load_taps(job, waiting.corners[0], &taps);
-    const Packed newest = pack(blend(job, &taps, waiting.corners[0]));
+    const Packed newest = pack(blend(&taps, waiting.corners[0]));
     UNROLLED(i, ROWS - 1) {
       waiting.corners[i] = waiting.corners[i + 1];
       done[i] = done[i + 1];

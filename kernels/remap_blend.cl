@@ -1,13 +1,13 @@
 // Weighs the taps.
 
 #if INTERPOLATION == NEAREST
-INLINE Pixels blend(const Job* job, const Taps* taps, Positions corner) {
+INLINE Pixels blend(const Taps* taps, Positions corner) {
   const Packed packed = {{taps->word[0][0][0], taps->word[0][0][PIXEL_WORDS - 1]}};
   return unpack(packed);
 }
 #elif BLENDS_IN_FIXED_POINT
 // Across with 8 binary places and two channels to a multiply, then down with 16. Rounds only once.
-INLINE Pixels blend(const Job* job, const Taps* taps, Positions corner) {
+INLINE Pixels blend(const Taps* taps, Positions corner) {
   const Words right = bytes_of(corner.x, 1), left = 256 - right;
   const Words lower = corner.y & 0xffff, upper = 65536 - lower;
   Pixels pixels;
@@ -68,39 +68,37 @@ INLINE void weigh(Words coordinate, Floats weights[SIDE]) {
 #endif
 }
 
-// A byte becomes a float in one step if it is dropped into the bits of this one. The weights add up to 1, so it
-// comes out of the sum as it went in.
-#define PEDESTAL (DEPTH == 8 ? 0x1p15f : 0.0f)
-
-INLINE Floats raised_level(const Job* job, const Words words[PIXEL_WORDS], int c) {
-#if DEPTH == 16
-  return TO_FLOATS(words[c / 2] >> c % 2 * 16 & 0xffff);
-#elif !CPU_SCHEDULE && defined(__NV_CL_C_VERSION)
-  // NVIDIA's compiler makes several instructions of PICK_BYTES if a float comes of it.
-  uint bits;
-  __asm__("prmt.b32 %0, %1, %2, %3;"
-          : "=r"(bits)
-          : "r"(words[0]), "r"(job->source_values.s5), "r"(0x7604 + 16 * (FIRST_BYTE + c)));
-  return as_float(bits);
+// NVIDIA multiplies subnormal floats at full speed, and a level's bits are one as they stand. Scaling by powers of two
+// is exact, so the result is the same without a conversion for each tap.
+#if !CPU_SCHEDULE && defined(__NV_CL_C_VERSION)
+#define TAP_FROM as_float
+#define WEIGHT_SCALE 0x1p126f
+#define SUM_SCALE 0x1p23f
 #else
-  return WIDE(as_float)(bytes_of(words[0], FIRST_BYTE + c) << 8 | as_uint(PEDESTAL));
+#define TAP_FROM TO_FLOATS
+#define WEIGHT_SCALE 1.0f
+#define SUM_SCALE 1.0f
 #endif
+
+INLINE Floats tap_level(const Words words[PIXEL_WORDS], int c) {
+  return TAP_FROM(DEPTH == 8 ? bytes_of(words[0], FIRST_BYTE + c) : words[c * DEPTH / 32] >> c % 2 * 16 & 0xffff);
 }
 
-INLINE Pixels blend(const Job* job, const Taps* taps, Positions corner) {
+INLINE Pixels blend(const Taps* taps, Positions corner) {
   Floats across[SIDE], down[SIDE], sums[CHANNELS];
   weigh(corner.x, across);
   weigh(corner.y, down);
+  UNROLLED(i, SIDE) across[i] *= WEIGHT_SCALE;
   UNROLLED(c, CHANNELS) sums[c] = 0;
   EACH_TAP_ROW(row) UNROLLED(c, CHANNELS) {
-    Floats sum = across[0] * raised_level(job, taps->word[row][0], c);
-    UNROLLED(i, SIDE - 1) sum = fma(across[i + 1], raised_level(job, taps->word[row][i + 1], c), sum);
+    Floats sum = across[0] * tap_level(taps->word[row][0], c);
+    UNROLLED(i, SIDE - 1) sum = fma(across[i + 1], tap_level(taps->word[row][i + 1], c), sum);
     sums[c] = fma(down[row], sum, sums[c]);
   }
   Pixels pixels;
   UNROLLED(c, CHANNELS) {
-    const Floats level = SIDE > 2 ? LIMITED(sums[c], (Floats)PEDESTAL, (Floats)(PEDESTAL + FULL_SCALE)) : sums[c];
-    pixels.channel[c] = AS_WORDS(level + 0x1p23f) & FULL_SCALE;
+    const Floats level = SIDE > 2 ? LIMITED(sums[c], (Floats)0, (Floats)(FULL_SCALE * (1 / SUM_SCALE))) : sums[c];
+    pixels.channel[c] = AS_WORDS(fma(level, (Floats)SUM_SCALE, (Floats)0x1p23f)) & FULL_SCALE;
   }
   return pixels;
 }

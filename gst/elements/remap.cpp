@@ -1,7 +1,5 @@
 // clremap: docs/clremap.md, kernels/remap.cl.
 
-#include <bit>
-
 #include "gst/elements/elements.h"
 #include "gst/filter/caps.h"
 #include "gst/filter/operation.h"
@@ -13,9 +11,6 @@ namespace {
 
 // As INTERPOLATION in kernels/remap_positions.cl.
 enum class Interpolation { nearest, linear, cubic, lanczos };
-
-// As PEDESTAL in kernels/remap_blend.cl.
-constexpr auto kPedestal = std::bit_cast<cl_int>(0x1p15F);
 
 struct Settings : lens::Request {
   std::vector<double> projection;
@@ -182,7 +177,7 @@ class Remap : public OperationWith<Settings> {
       return {{.slot = Slot::source,
                .code = code_for(now.interpolation, mapping->input.border),
                .values = {{border_low, table.row_shift, table.pitch, static_cast<cl_int>(mapping->input.border),
-                           border_high, kPedestal}},
+                           border_high}},
                .table = table.positions}};
     });
   }

@@ -39,6 +39,7 @@ class Kernel {
     const bool knows_last = std::exchange(knows_last_, false);
     cl_uint index = 0;
     const auto value = [&](const auto& wanted, auto& last) {
+      // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): cl_int16 is a union of views of the same integers
       if (!knows_last || std::memcmp(&wanted, &last, sizeof wanted) != 0) handle.setArg(index, last = wanted);
       ++index;
     };

@@ -7,9 +7,10 @@ namespace gstcl {
 namespace {
 
 // Enough to keep the device busy while the host prepares the next frame, with or without a survey.
+// Samples that each stand for several passes need fewer.
 constexpr size_t kSamplesInFlight = 4;
-constexpr uint64_t kNanosecondsPerSample = 4'000'000;
-constexpr uint64_t kLongestInterval = 128;
+constexpr uint64_t kNanosecondsPerSample = 8'000'000;
+constexpr uint64_t kLongestInterval = 256;
 
 uint64_t duration_of(const cl::Event& launch) {
   const auto read = [&](cl_profiling_info name, cl_ulong& time) {
@@ -56,7 +57,7 @@ int Ledger::begin_pass(Turn turn, size_t pixels) {
     if (++passes < interval_) return 0;
     weight = std::exchange(passes, 0);
   }
-  wait_for_all_but(kSamplesInFlight - 1);
+  wait_for_all_but(weight < 4 ? kSamplesInFlight - 1 : 1);
   return weight;
 }
 

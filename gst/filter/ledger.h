@@ -31,7 +31,7 @@ class Meter {
 };
 
 // Follows a sample of an element's passes, to time them, to notice their errors and to bound the work in flight.
-// The sample is every pass where they are slow, and about one in 4 ms of work where an event's cost would show.
+// The sample is every pass where they are slow, and about one in 8 ms of work where an event's cost would show.
 // Thread-safe.
 class Ledger {
  public:

@@ -14,7 +14,7 @@ filter_dep = declare_dependency(
     'staging.cpp',
     'stream.cpp',
     'work.cpp',
-    dependencies: [cl_dep, raw_dep],
+    dependencies: [cl_dep, raw_dep, opencv_dep],
     gnu_symbol_visibility: 'hidden',
   ),
   dependencies: [cl_dep, raw_dep],

@@ -1,17 +1,17 @@
 #include "gst/filter/staging.h"
 
 #include <cstring>
+#include <opencv2/core/utility.hpp>
 
 #include "gst/base/arithmetic.h"
-#include "gst/base/workers.h"
 
 namespace gstcl {
 namespace {
 
 constexpr size_t kRowAlignment = 16;
-// One thread copies about 10 GB/s, a fifth of what a PCIe 5 link carries.
-constexpr int kMaxCopyThreads = 6;
-constexpr size_t kMinBytesPerThread = size_t{1} << 20;
+// One thread copies 5 to 10 GB/s, a fraction of what a PCIe 5 link carries.
+constexpr int kMaxCopyParts = 8;
+constexpr size_t kMinBytesPerPart = size_t{256} << 10;
 
 // Kernels read whole, aligned words, and count bytes in 32 bits.
 bool kernels_can_read(const Stream& stream, const Layout& layout, size_t block_size) {
@@ -25,30 +25,16 @@ bool kernels_can_read(const Stream& stream, const Layout& layout, size_t block_s
   return block_size <= G_MAXUINT;
 }
 
-// Part `part` of `parts`.
-void copy_rows(const uint8_t* from, const Plane& source, uint8_t* to, const Plane& target, size_t row_bytes, int part,
-               int parts) {
-  const size_t first = source.height * part / parts, end = source.height * (part + 1) / parts;
+// The rows that fall in `part`, of so many `parts`.
+void copy_rows(const uint8_t* from, const Plane& source, uint8_t* to, const Plane& target, size_t row_bytes,
+               const cv::Range& part, int parts) {
+  const size_t first = source.height * part.start / parts, end = source.height * part.end / parts;
   // One long copy is faster than many short ones.
   const size_t rows_at_once = source.stride == target.stride ? end - first : 1;
   for (size_t row = first; row < end; row += rows_at_once) {
     std::memcpy(to + target.offset + row * target.stride, from + source.offset + row * source.stride,
                 (rows_at_once - 1) * target.stride + row_bytes);
   }
-}
-
-// A CPU device needs its cores for the kernels.
-int copy_threads(const DeviceInfo& device, size_t bytes) {
-  static const int available = std::clamp(static_cast<int>(g_get_num_processors()) / 2, 1, kMaxCopyThreads);
-  return device.is_cpu ? 1 : std::clamp(static_cast<int>(bytes / kMinBytesPerThread), 1, available);
-}
-
-void in_parallel(int parts, const std::function<void(int)>& body) {
-  static auto* const workers = new Workers(static_cast<int>(g_get_num_processors()));
-  std::vector<std::future<void>> others;
-  for (int part = 1; part < parts; ++part) others.push_back(workers->run([&body, part] { body(part); }));
-  body(0);
-  for (const std::future<void>& other : others) other.wait();
 }
 
 }  // namespace
@@ -77,15 +63,18 @@ Image Staging::copy(const Stream& stream, GstBuffer* buffer, const Layout& layou
     staged[i].stride = round_up(stream.input_row_bytes(i), kRowAlignment);
     size += staged[i].stride * staged[i].height;
   }
-  if (!pool_ || pool_->block_size() != size) pool_ = std::make_shared<BlockPool>(stream.context, size);
+  const bool is_first = !pool_ || pool_->block_size() != size;
+  if (is_first) pool_ = std::make_shared<BlockPool>(stream.context, size);
   const BlockRef block = pool_->acquire_for_host();
   uint8_t* const target = block->begin_host_write();
 
   GstMapInfo map;
   const bool is_mapped = gst_buffer_map(buffer, &map, GST_MAP_READ);
   if (is_mapped) {
-    const int parts = copy_threads(stream.context->device->info, size);
-    in_parallel(parts, [&](int part) {
+    // A CPU device needs its cores for the kernels, and a single frame is done before threads have started.
+    const bool is_alone = is_first || stream.context->device->info.is_cpu;
+    const int parts = is_alone ? 1 : std::clamp(static_cast<int>(size / kMinBytesPerPart), 1, kMaxCopyParts);
+    cv::parallel_for_({0, parts}, [&](const cv::Range& part) {
       for (int i = 0; i < layout.planes(); ++i) {
         copy_rows(map.data, layout[i], target, staged[i], stream.input_row_bytes(i), part, parts);
       }
