@@ -22,6 +22,8 @@ constexpr auto kSections = std::to_array<Section>({
     {"ceilings", section::ceilings, Usual::kAlways, "the device's copy rate, its link and the cost of a launch"},
     {"resident", section::resident, Usual::kAlways, "the chain and each element with frames on the device"},
     {"kernels", section::kernels, Usual::kAlways, "each kernel's time and bytes"},
+    {"demosaic", section::demosaic, Usual::kAlways, "what the corrections and the directional method cost"},
+    {"quality", section::quality, Usual::kAlways, "each demosaic's PSNR on the pictures"},
     {"host-to-host", section::host_to_host, Usual::kAlways, "the chain from and to host memory"},
     {"gst-launch", section::gst_launch, Usual::kOnCpu,
      "the chain through gst-launch-1.0 (unless named, on a CPU only)"},
@@ -30,8 +32,8 @@ constexpr auto kSections = std::to_array<Section>({
     {"start", section::start, Usual::kAlways, "the chain's first frame in a new process, cold and warm"},
     {"first-call", section::first_call, Usual::kAlways, "one blurred frame per process, beside OpenCV"},
     {"lens-map", section::lens_map, Usual::kAlways, "from a calibration file to a map, beside OpenCV"},
-    {"gaussian", section::gaussian, Usual::kAlways, "the blur from sigma 0.5 to 100"},
     {"remap", section::remap, Usual::kAlways, "lenses and dense maps in each interpolation"},
+    {"gaussian", section::gaussian, Usual::kAlways, "the blur from sigma 0.5 to 100"},
     {"convert", section::convert, Usual::kAlways, "conversions and scalings, beside videoconvertscale"},
     {"memory", section::memory, Usual::kAlways, "memory over a long run"},
 });

@@ -10,9 +10,11 @@ benchmark_deps = [
 benchmark_sources = files(
   'bench.cpp', 'checker.cpp', 'device.cpp', 'feed.cpp', 'first_frame.cpp', 'footage.cpp', 'main.cpp', 'npp_api.cpp',
   'npp_peer.cpp', 'opencv_peer.cpp', 'options.cpp', 'process.cpp', 'spy.cpp', 'table.cpp', 'tone_curve.cpp', 'work.cpp',
+  'formats.cpp',
   'gaussian_peers.cpp', 'remap_peers.cpp',
 )
 foreach section : [
+  'demosaic', 'quality',
   'ceilings', 'convert', 'first_call', 'gst_launch', 'host_time', 'host_to_host', 'kernels', 'lens_map', 'live', 'memory',
   'gaussian', 'remap', 'resident', 'start',
 ]

@@ -8,6 +8,8 @@ namespace gstcl::section {
 void ceilings(Bench& bench);
 void resident(Bench& bench);
 void kernels(Bench& bench);
+void demosaic(Bench& bench);
+void quality(Bench& bench);
 void host_to_host(Bench& bench);
 void gst_launch(Bench& bench);
 void live(Bench& bench);
@@ -15,8 +17,8 @@ void host_time(Bench& bench);
 void start(Bench& bench);
 void first_call(Bench& bench);
 void lens_map(Bench& bench);
-void gaussian(Bench& bench);
 void remap(Bench& bench);
+void gaussian(Bench& bench);
 void convert(Bench& bench);
 void memory(Bench& bench);
 
