@@ -19,35 +19,29 @@ INLINE Loaded load(const Job* job, const Place* place, Located located) {
   return loaded;
 }
 
-INLINE Ints is_next_to_corner(Ints columns, int y, int dx, int dy, Frame frame) {
-  return y == (dy < 0 ? 1 : frame.height - 2) ? columns == (dx < 0 ? 1 : frame.width - 2) : (Ints)0;
+// Whether the mirror at an edge shows column or row `i` itself, `step` (-2, 0 or 2) from it.
+INLINE Ints meets_itself(Ints i, int step, int size) {
+  return step == 0 || size == 2 ? (Ints)-1 : i == (step < 0 ? 1 : size - 2);
 }
 
 INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
   const Ints columns = loaded->x + LANE_INDEX;
   UNROLLED(i, ROWS) {
 #define AT(dx, dy) SHIFTED(Ints, loaded->rows[2 + i + (dy)], dx)
-#define FAR_CORNER(dx, dy) \
-  (is_next_to_corner(columns, y, dx, dy, job->in) ? AT(-2 * (dx), -2 * (dy)) : AT(2 * (dx), 2 * (dy)))
-#define CORNER(dx, dy) (IS_GREEN(i) ? AT(dx, dy) : FAR_CORNER(dx, dy))
-    // Next to an edge the mirror shows the sample itself, so the other side stands in.
-    const int y = loaded->y + i;
-    const Ints centre = AT(0, 0);
-    const Ints around[] = {CORNER(-1, -1),
-                           CORNER(1, -1),
-                           CORNER(-1, 1),
-                           CORNER(1, 1),
-                           columns == 1 ? AT(2, 0) : AT(-2, 0),
-                           columns == job->in.width - 2 ? AT(-2, 0) : AT(2, 0),
-                           y == 1 ? AT(0, 2) : AT(0, -2),
-                           y == job->in.height - 2 ? AT(0, -2) : AT(0, 2)};
-    Ints lowest = around[0], highest = around[0];
-    UNROLLED(k, 8) {
-      lowest = min(lowest, around[k]);
-      highest = max(highest, around[k]);
+    const Ints centre = AT(0, 0), rows = loaded->y + i;
+    Ints lowest = 65536, highest = -1;
+    UNROLLED(k, 9) {
+      const int right = k % 3 - 1, down = k / 3 - 1;
+      const Ints is_near = right && down ? IS_GREEN(i) : (Ints)0;
+      const Ints neighbour = is_near ? AT(right, down) : AT(2 * right, 2 * down);
+      const Ints is_itself =
+          ~is_near & meets_itself(columns, 2 * right, job->in.width) & meets_itself(rows, 2 * down, job->in.height);
+      lowest = is_itself ? lowest : min(lowest, neighbour);
+      highest = is_itself ? highest : max(highest, neighbour);
     }
-    block[i].channel[0] = AS_WORDS(centre - highest > THRESHOLD(job)  ? highest
-                                   : lowest - centre > THRESHOLD(job) ? lowest
-                                                                      : centre);
+    const Ints mended = centre - highest > THRESHOLD(job)  ? highest
+                        : lowest - centre > THRESHOLD(job) ? lowest
+                                                           : centre;
+    block[i].channel[0] = AS_WORDS(highest < 0 ? centre : mended);
   }
 }

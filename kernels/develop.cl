@@ -7,8 +7,10 @@
 
 #define FLAT_MARGIN 16
 
+// The fourth number is the sample from which the flat field may not darken, so that a highlight stays white.
 INLINE float4 gains_of(const Job* job) {
-  return HAS_MEASURED_GAINS(job) ? GAINS(job) * *(global const float4*)job->source_findings : GAINS(job);
+  const float4 given = (float4)(GAINS(job).xyz, 1.0f);
+  return given * (HAS_MEASURED_GAINS(job) ? *(global const float4*)job->source_findings : (float4)(1, 1, 1, 0x1p16f));
 }
 
 INLINE global const ushort* flat_row(const Job* job, int y) {
@@ -31,7 +33,7 @@ INLINE Ints flat_lanes(const Job* job, int x, int y) {
 // For lanes that start at an even column. `y` need only have the row's parity.
 INLINE Floats developed(const Job* job, float4 gains, Ints samples, Ints flat, int y) {
   Floats gain = IS_GREEN(y) ? (Floats)gains.y : (Floats)(IS_RED_ROW(y) ? gains.x : gains.z);
-  if (HAS_FLAT_FIELD) gain = TO_FLOATS(flat) * (gain * 0x1p-12f);
+  if (HAS_FLAT_FIELD) gain = TO_FLOATS(TO_FLOATS(samples) < gains.w ? flat : max(flat, (Ints)4096)) * (gain * 0x1p-12f);
   const Floats level = fma(TO_FLOATS(samples), gain, gain * -SENSOR_BLACK(job));
   return LIMITED(level, (Floats)0, (Floats)1);
 }

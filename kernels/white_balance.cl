@@ -60,6 +60,6 @@ KERNEL(white_balance) {
       UNROLLED(c, 3) gains[c] = means[c] == most ? 1.0f : LIMITED(most * reciprocal(means[c]), 1.0f, (float)MAX_GAIN);
       totals->gains = (float4)(gains[0], gains[1], gains[2], 0);
     }
-    *(global float4*)out = totals->gains;
+    *(global float4*)out = (float4)(totals->gains.xyz, (float)NEAR_WHITE);
   }
 }

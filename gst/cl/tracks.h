@@ -24,6 +24,9 @@ class Tracks {
   // Adds what the next launch on the track must wait for.
   void add_waits(int track, std::vector<cl::Event>& waits) const;
 
+  // Held from a launch until its blocks know of it, so that they learn of a track's launches in order.
+  [[nodiscard]] std::unique_lock<std::mutex> lock(int track) const { return std::unique_lock(launching_[track]); }
+
   // Waits for all that has been launched.
   void drain() const;
 
@@ -31,6 +34,7 @@ class Tracks {
   void hold(int track, const cl::Event& until) const;
 
   std::vector<cl::CommandQueue> queues_;
+  mutable std::array<std::mutex, kMost> launching_;
   mutable std::mutex mutex_;
   mutable std::array<cl::Event, kMost> held_until_;  // mutex_
 };

@@ -86,15 +86,22 @@ class BayerToRgb : public OperationWith<Settings> {
       state_ = Block::holding(stream.context, white_balance_state());
       results_ = std::make_shared<BlockPool>(stream.context, sizeof(cl_float4));
     }
-    return demosaic_plan(stream, {.method = now.method,
-                                  .black = static_cast<double>(now.black_level),
-                                  .white = static_cast<double>(white),
-                                  .gains = checked<3>("gains", now.gains, 0),
-                                  .measures_gains = now.auto_white_balance,
-                                  .matrix = checked<9>("color-matrix", now.color_matrix, -kMaxFactor),
-                                  .flat_field = flat_field(stream, now),
-                                  .defect_threshold = now.defect_threshold,
-                                  .is_controlled = gst_object_has_active_control_bindings(GST_OBJECT(element)) != 0});
+    if (now.stride > 0 && static_cast<size_t>(now.stride) < stream.input_row_bytes(0)) {
+      throw Error(GST_LIBRARY_ERROR_SETTINGS,
+                  join("stride=", now.stride, " is less than the ", stream.input_row_bytes(0), " bytes in a row"));
+    }
+    Plan plan =
+        demosaic_plan(stream, {.method = now.method,
+                               .black = static_cast<double>(now.black_level),
+                               .white = static_cast<double>(white),
+                               .gains = checked<3>("gains", now.gains, 0),
+                               .measures_gains = now.auto_white_balance,
+                               .matrix = checked<9>("color-matrix", now.color_matrix, -kMaxFactor),
+                               .flat_field = flat_field(stream, now),
+                               .defect_threshold = now.defect_threshold,
+                               .is_controlled = gst_object_has_active_control_bindings(GST_OBJECT(element)) != 0});
+    planned_stride_ = now.stride;
+    return plan;
   }
 
   BlockRef flat_field(const Stream& stream, const Settings& now) {
@@ -155,7 +162,9 @@ class BayerToRgb : public OperationWith<Settings> {
     return {rgb_formats(), {"RGBA64_LE"}, {"NV12", "I420"}};
   }
 
-  [[nodiscard]] size_t input_stride() const override { return settings().stride; }
+  [[nodiscard]] size_t input_stride() const override { return planned_stride_; }
+
+  size_t planned_stride_ = 0;
 
   BlockRef flat_field_;
   std::string flat_field_key_;  // what it was made for

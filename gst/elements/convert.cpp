@@ -144,6 +144,7 @@ class Convert : public OperationWith<Settings> {
   Owned<GstCaps> output_caps(GstCaps* input, GstCaps* candidates) override {
     const Settings now = settings();
     const Size in = size_of(input);
+    input_size_ = in;
     const Size kept = {std::max(cropped(in.width, now.left, now.right, in.width).length, 1),
                        std::max(cropped(in.height, now.top, now.bottom, in.height).length, 1)};
     Size pixel = {1, 1};
@@ -161,14 +162,23 @@ class Convert : public OperationWith<Settings> {
   }
 
   void stop() override {
+    input_size_ = Size{};
     edit([](Settings& settings) { settings.tagged_direction = GST_VIDEO_ORIENTATION_IDENTITY; });
   }
 
   void changed(const PropertyNames& names) override {
+    // A crop that leaves nothing must reach plan() with the old caps, or it would be an error and not a warning.
+    const Settings now = settings();
+    const Size in = input_size_;
+    if (in.width > 0 && (cropped(in.width, now.left, now.right, in.width).length < 1 ||
+                         cropped(in.height, now.top, now.bottom, in.height).length < 1))
+      return;
     for (const char* name : {"left", "right", "top", "bottom", "video-direction"}) {
       if (names.contains(name)) renegotiate();
     }
   }
+
+  std::atomic<Size> input_size_ = Size{};
 };
 
 }  // namespace

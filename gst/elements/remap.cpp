@@ -124,7 +124,7 @@ class Remap : public OperationWith<Settings> {
       map = std::make_shared<const lens::DenseMap>(as_settings_error(
           [&] { return lens::blaming("set-map", [&] { return lens::copy_dense_map(size, pairs); }); }));
     }
-    edit([&](Settings& settings) { settings.given_map.swap(map); });
+    edit([&](Settings& settings) { settings.given_map = map; });
   }
 
  private:

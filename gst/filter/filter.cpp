@@ -48,6 +48,7 @@ void Filter::start() {
   frames_ = 0;
   meter_->reset();
   short_buffers_in_a_row_ = 0;
+  operation->commit_settings();
   operation->start();
 }
 
@@ -71,8 +72,9 @@ void Filter::set_caps(GstCaps* in, GstCaps* out) {
 
 void Filter::plan() {
   has_new_settings_ = false;
+  const bool keeps_old_plan = negotiated_->is_planned && frames_ > 0;
   try {
-    Plan plan = explained([&] { return operation->plan(negotiated_->stream); });
+    Plan plan = explained([&] { return operation->plan_or_go_back(negotiated_->stream, keeps_old_plan); });
     change_stages(plan, [&](Stage& stage) {
       stage.meter = meter_;
       if (!stage.survey) return;
@@ -83,7 +85,7 @@ void Filter::plan() {
     negotiated_->step_results.resize(plan.size());
     negotiated_->plan = std::move(plan);
   } catch (const std::exception& fault) {
-    if (!negotiated_->is_planned || frames_ == 0) {
+    if (!keeps_old_plan) {
       negotiated_->is_planned = false;
       throw;
     }
@@ -239,6 +241,7 @@ void Filter::drain() {
 }
 
 void Filter::settings_changed(const PropertyNames& names) {
+  operation->commit_settings();
   try {
     explained([&] { operation->changed(names); });
   } catch (const std::exception& fault) {

@@ -63,6 +63,11 @@ class Operation {
 
   virtual void set_property(const Property& property, const GValue* value) = 0;
   virtual void get_property(const Property& property, GValue* value) const = 0;
+  // Makes what has been set since the last commit take effect, all at once.
+  virtual void commit_settings() = 0;
+  // Calls plan(). If that throws and `may_go_back`, the settings return to those of the last plan, so that the value at
+  // fault holds up no later change.
+  virtual Plan plan_or_go_back(const Stream& stream, bool may_go_back) = 0;
 
   GstElement* element = nullptr;
 
@@ -75,12 +80,37 @@ template <class Settings>
 class OperationWith : public Operation {
  public:
   void set_property(const Property& property, const GValue* value) final {
-    edit([&](Settings& settings) { property.set(&settings, value); });
+    const std::lock_guard lock(mutex_);
+    property.set(&staged_, value);
+    ++sets_;
   }
 
   void get_property(const Property& property, GValue* value) const final {
     const std::lock_guard lock(mutex_);
-    property.get(&settings_, value);
+    property.get(&staged_, value);
+  }
+
+  void commit_settings() final {
+    const std::lock_guard lock(mutex_);
+    settings_ = staged_;
+    committed_sets_ = sets_;
+  }
+
+  Plan plan_or_go_back(const Stream& stream, bool may_go_back) final {
+    std::unique_lock lock(mutex_);
+    const uint64_t sets = committed_sets_;
+    lock.unlock();
+    // If more has been set meanwhile, the next plan decides.
+    try {
+      Plan made = plan(stream);
+      lock.lock();
+      if (committed_sets_ == sets) planned_ = settings_;
+      return made;
+    } catch (const std::exception&) {
+      if (!lock) lock.lock();
+      if (may_go_back && sets_ == sets) staged_ = settings_ = planned_;
+      throw;
+    }
   }
 
  protected:
@@ -92,12 +122,13 @@ class OperationWith : public Operation {
   template <class Change>
   void edit(const Change& change) {
     const std::lock_guard lock(mutex_);
-    change(settings_);
+    for (Settings* copy : {&staged_, &settings_, &planned_}) change(*copy);
   }
 
  private:
   mutable std::mutex mutex_;
-  Settings settings_;  // mutex_
+  Settings staged_, settings_, planned_;    // mutex_
+  uint64_t sets_ = 0, committed_sets_ = 0;  // mutex_
 };
 
 inline GType border_type() {

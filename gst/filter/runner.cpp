@@ -147,6 +147,7 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
   }
   kernel.set(arguments);
 
+  const auto in_order = runner_.context_->tracks.lock(work.track);
   Fence done{{runner_.context_, &queue}, {}};
   const auto group = static_cast<size_t>(group_size());
   queue.enqueueNDRangeKernel(kernel.handle, cl::NullRange, {grid.across * group, static_cast<size_t>(grid.down)},

@@ -323,6 +323,13 @@ TEST(clipped_highlights_stay_white) {
   }
 }
 
+TEST(clipped_highlights_stay_white_under_a_flat_field) {
+  TempDir dir;
+  const std::string flat = flat_property(dir, vignetted_wall(kDeep.input, kSmall).bytes());
+  const Picture output = filter(kDeep.chain("auto-white-balance=true" + flat), Mosaic(kDeep.input, kSmall, white));
+  check_same(output, Picture(kDeep.output, kSmall, white));
+}
+
 TEST(frames_with_nothing_to_balance_on_keep_black_and_white) {
   Harness harness(kDeep.chain("auto-white-balance=true"));
   for (const double level : {1, 0}) {

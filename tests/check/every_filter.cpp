@@ -247,5 +247,33 @@ TEST(a_controller_sets_each_frame_by_its_timestamp) {
   }
 }
 
+TEST(a_stride_or_a_crop_that_cannot_work_is_a_warning_while_playing) {
+  const Mosaic frame = footage(1).front();
+  for (const auto& [element, name, value] :
+       {std::tuple("demosaic", "stride", "3"), std::tuple("convert", "left", "100")}) {
+    const Case label(name);
+    Harness harness(kDemosaic + " name=demosaic ! clconvert name=convert");
+    const Picture before = filter(harness, frame);
+    set_property(harness.element(element), name, value);
+    check_same(filter(harness, frame), before);
+    harness.messages().check_one_warning({name, value});
+    CHECK_EQ(get_property<int>(harness.element(element), name), 0);
+  }
+}
+
+TEST(properties_set_together_take_effect_together) {
+  const Picture input("RGBx", kSmall, noise);
+  Harness harness("clautogamma name=tone mode=fixed gamma=2");
+  const Picture before = filter(harness, input);
+  // An earlier change has the next frame read the settings while the later two are half set.
+  set_property(harness.element("tone"), "gamma", "2");
+  g_object_freeze_notify(G_OBJECT(harness.element("tone")));
+  set_property(harness.element("tone"), "gamma", "3");
+  check_same(filter(harness, input), before);
+  set_property(harness.element("tone"), "mode", "srgb");
+  g_object_thaw_notify(G_OBJECT(harness.element("tone")));
+  check_same(filter(harness, input), filter("clautogamma mode=srgb", input));
+}
+
 }  // namespace
 }  // namespace gstcl::test

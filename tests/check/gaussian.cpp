@@ -290,6 +290,8 @@ TEST(even_ksize_while_playing_warns_and_keeps_the_old_settings) {
   set_property(harness.element("blur"), "ksize", "6");
   for (int frame = 0; frame < 3; ++frame) check_same(filter(harness, input), before);
   harness.messages().check_one_warning({"ksize", "6"});
+  set_property(harness.element("blur"), "sigma", "0.7");
+  check_same(filter(harness, input), filter(kBlur + " sigma=0.7", input));
 }
 
 }  // namespace
