@@ -75,7 +75,7 @@ Stage histogram_stage(const Stream& stream, const ToneScale& scale, const Settin
                   float_bits(settings.smoothing)}},
       .run = [is_deep](Pass& pass) {
         const Image& in = pass.work.input;
-        Grid grid = pass.blocks(in.layout.width, in.layout.height, is_deep ? 2 : 4);
+        Grid grid = pass.blocks(in.layout.width, in.layout.height, is_deep ? 2 : 3);
         if (is_deep && !pass.is_cpu_schedule())
           grid = grid.with_band_at_most(65535 / (4 * pass.group_size()), in.layout.height);
         pass.launch("histogram", grid, in, pass.out, pass.state);

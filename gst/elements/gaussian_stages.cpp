@@ -27,7 +27,7 @@ void run_one_pass(Pass& pass) {
   const Layout& frame = pass.out.layout;
   // As RADIUS in kernels/blur.cl.
   const int radius = round_up(pass.values().s[kRadius], pass.work[Slot::output] ? 2 : 1);
-  const Grid grid = pass.strips(frame.width, frame.height + radius, pass.strip_width(2 * radius), 10);
+  const Grid grid = pass.strips(frame.width, frame.height + radius, pass.strip_width(2 * radius), 8);
   pass.launch("blur", grid, pass.work.input, pass.out);
 }
 

@@ -134,6 +134,8 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
   runner_.context_->tracks.add_waits(work.track, waits.events);
   Arguments arguments{};
   arguments.in = from.block->before_read(waits);
+  // The pass that a survey is for reads the frame again, and its event will do.
+  waits.wants_event &= sample_.turn != kSurveyTurn;
   arguments.out = to.block ? to.block->before_write(waits) : nullptr;
   arguments.scratch = scratch ? scratch->before_write(waits) : nullptr;
   arguments.set_layouts(from.layout, to.layout);
@@ -163,7 +165,7 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
   }
 }
 
-void Pass::store(const Image& to) { launch("store", blocks(to.layout.width, to.layout.height, 32), work.input, to); }
+void Pass::store(const Image& to) { launch("store", blocks(to.layout.width, to.layout.height, 16), work.input, to); }
 
 BlockRef Pass::scratch(size_t index, size_t size) {
   BlockRef& block = runner_.scratch_[work.track].at(index);

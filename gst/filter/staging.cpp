@@ -3,6 +3,10 @@
 #include <cstring>
 #include <opencv2/core/utility.hpp>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "gst/base/arithmetic.h"
 
 namespace gstcl {
@@ -25,15 +29,31 @@ bool kernels_can_read(const Stream& stream, const Layout& layout, size_t block_s
   return block_size <= G_MAXUINT;
 }
 
+// Rows for the link need not pass through the cache, and the link reads them faster from memory. `to` is aligned.
+void copy_past_cache(uint8_t* to, const uint8_t* from, size_t count) {
+  size_t done = 0;
+#ifdef __SSE2__
+  for (; done + kRowAlignment <= count; done += kRowAlignment) {
+    _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
+                     _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + done)));
+  }
+  _mm_sfence();
+#endif
+  std::memcpy(to + done, from + done, count - done);
+}
+
 // The rows that fall in `part`, of so many `parts`.
 void copy_rows(const uint8_t* from, const Plane& source, uint8_t* to, const Plane& target, size_t row_bytes,
                const cv::Range& part, int parts) {
   const size_t first = source.height * part.start / parts, end = source.height * part.end / parts;
+  const auto copy_bytes = parts > 1 ? copy_past_cache : [](uint8_t* to, const uint8_t* from, size_t count) {
+    std::memcpy(to, from, count);
+  };
   // One long copy is faster than many short ones.
   const size_t rows_at_once = source.stride == target.stride ? end - first : 1;
   for (size_t row = first; row < end; row += rows_at_once) {
-    std::memcpy(to + target.offset + row * target.stride, from + source.offset + row * source.stride,
-                (rows_at_once - 1) * target.stride + row_bytes);
+    copy_bytes(to + target.offset + row * target.stride, from + source.offset + row * source.stride,
+               (rows_at_once - 1) * target.stride + row_bytes);
   }
 }
 

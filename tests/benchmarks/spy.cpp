@@ -234,7 +234,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   const cl_int status = timed([&] {
     return NEXT(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, count, waits, event);
   });
-  if (recording && status == CL_SUCCESS) remember(kernel, *event);
+  if (!recording || status != CL_SUCCESS) return status;
+  // Kernels on two queues would overlap, and each would be charged for the other.
+  NEXT(clWaitForEvents)(1, event);
+  remember(kernel, *event);
   return status;
 }
 
