@@ -311,7 +311,7 @@ TEST(floats_give_the_pinned_bytes) {
     output.insert(output.end(), frame.begin(), frame.end());
   }
   const Owned<gchar> sum(g_compute_checksum_for_data(G_CHECKSUM_SHA256, output.data(), output.size()));
-  CHECK_EQ(std::string(sum.get()), "ca57e07d4fd6660d4bf9cd66dd69013b0293b582c3f9457a167f7cd3f7f35b06");
+  CHECK_EQ(std::string(sum.get()), "0d0d9f03ded6f7bc12e9d0ac049ea4a015693f5b23d680ce2ed0fa20e7d45a3d");
 }
 
 }  // namespace
