@@ -9,11 +9,13 @@ typedef struct {
 
 // A work group goes down a strip of the frame. It hands the sums down its columns to the pass across
 // through local memory.
+// The CPU goes across as soon as it has two runs of sums.
+#define SUM_COLUMNS (CPU_SCHEDULE ? 2 * RUN : STRIP_COLUMNS)
 #define COLUMN_SETS (STRIP_COLUMNS / LANES / GROUP)
 #define LEAD_ROWS ((2 * RADIUS + ROWS - 1) / ROWS * ROWS)
 
 typedef struct {
-  float sums[ROWS][CHANNELS][STRIP_COLUMNS];
+  float sums[ROWS][CHANNELS][SUM_COLUMNS];
   uint originals[PIXEL_WORDS][2 * ROWS][STRIP_COLUMNS];  // by row, round and round; only to sharpen
 #if HAS_OUTPUT
   Tile tile;
@@ -42,19 +44,39 @@ INLINE void sum_down(SHARED Strip* strip, int column, Pixels block[ROWS], int x,
       if (distance <= RADIUS) sum = fma((Floats)weights[distance], TO_FLOATS(block[i].channel[c]), sum);
     }
     if (k < ROWS) {
-      *(SHARED Floats*)&strip->sums[k][c][column] = sum;
+      *(SHARED Floats*)&strip->sums[k][c][(uint)column % SUM_COLUMNS] = sum;
     } else {
       partial[k - ROWS].channel[c] = sum;
     }
   }
 }
 
+#if CPU_SCHEDULE
+// The run that starts `start` lanes into the first of two. Loading it would straddle cache lines.
+INLINE FloatRun run_between(FloatRun first, FloatRun second, int start) {
+#define FROM(k)                                                                                                        \
+  if (start == k)                                                                                                      \
+  return SHUFFLE(Run, first, second, k, k + 1, k + 2, k + 3, k + 4, k + 5, k + 6, k + 7, k + 8, k + 9, k + 10, k + 11, \
+                 k + 12, k + 13, k + 14, k + 15)
+  FROM(1);
+  FROM(2);
+  FROM(3);
+  FROM(4);
+  FROM(5);
+  FROM(6);
+  FROM(7);
+  FROM(8);
+  return first;
+}
+#endif
+
 INLINE PackedRun sum_across(SHARED const Strip* strip, int column, int i, int y, int16 values) {
   const float weights[] = WEIGHTS_OF(s4, s5, s6, s7, s8);
   FloatRun levels[CHANNELS];
   UNROLLED(c, CHANNELS) {
 #if CPU_SCHEDULE
-#define SUM_AT(dx) LOAD(float, RUN, SHARED, &strip->sums[i][c][column + RADIUS + (dx)])
+    SHARED const FloatRun* runs = (SHARED const FloatRun*)strip->sums[i][c];
+#define SUM_AT(dx) run_between(runs[column / RUN & 1], runs[column / RUN & 1 ^ 1], RADIUS + (dx))
 #else
     float sums[12];
     UNROLLED(k, (RADIUS + 3) / 2) vstore4(((SHARED const float4*)&strip->sums[i][c][column])[k], 0, sums + 4 * k);
@@ -96,15 +118,17 @@ KERNEL(blur) {
 
 #if CPU_SCHEDULE
   for (int y = first - LEAD_ROWS; y < last; y += ROWS) {
-    for (int column = 0, x = left - RADIUS; x < right + RADIUS; column += LANES, x += LANES) {
-      fetch(&job, place_at(x, y, frame, BORDER), block);
-      sum_down(&strip, column, block, x, y, frame, values, partial[column / LANES]);
-    }
-    ROLLED(i, ROWS) {
-      const int row = y - RADIUS + i;
-      if (y < first || (uint)row >= (uint)frame.height) continue;
-      for (int column = 0; column < right - left; column += RUN)
-        finish_run(&strip, frame, left, column, i, row, values);
+    for (int column = 0; column < right - left + RUN; column += RUN) {
+      const int x = left - RADIUS + column;
+      if (x < right + RADIUS) {
+        fetch(&job, place_at(x, y, frame, BORDER), block);
+        sum_down(&strip, column, block, x, y, frame, values, partial[column / LANES]);
+      }
+      if (column == 0 || y < first) continue;
+      UNROLLED(i, ROWS) {
+        const int row = y - RADIUS + i;
+        if ((uint)row < (uint)frame.height) finish_run(&strip, frame, left, column - RUN, i, row, values);
+      }
     }
 #if HAS_OUTPUT
     if (y >= first) put_tile(&job, &strip.tile, own_left, right, y - RADIUS);

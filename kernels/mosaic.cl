@@ -146,5 +146,6 @@ INLINE void load_block_windows(Frame in, const Place* place, int reach, Window* 
   } else {
     UNROLLED(i, 8) rows[i] = row_of(in, mirrored(top + i, in.height));
   }
+  UNROLLED(i, ROWS) PREFETCH(row_of(in, top + count + i) + (uint)place->x * SAMPLE_BITS / 8);
   load_windows(rows, count, place->x, in.width, reach, windows);
 }

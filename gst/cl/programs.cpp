@@ -27,7 +27,7 @@ std::shared_lock<std::shared_mutex> hold_up_exit() {
 }
 
 bool has_failed(const ProgramBuild& build) {
-  if (build.saved.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+  if (build.program.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
   try {
     build.program.get();
     return false;
@@ -57,50 +57,40 @@ Programs::Programs(cl::Context context, DeviceInfo device) : context_(std::move(
 
 ProgramBuild Programs::request(const ProgramSource& source) {
   const std::lock_guard lock(mutex_);
-  ProgramBuild& build = builds_[join(source.group_size, source.text)];
-  if (!build.saved.valid() || has_failed(build)) {
-    auto result = std::make_shared<std::promise<ProgramRef>>();
-    build.program = result->get_future();
-    build.saved = std::async(std::launch::async, [this, source, result] { build_and_save(source, *result); });
-    ++building_;
-  }
-  return build;
+  ProgramBuild& known = builds_[join(source.group_size, source.text)];
+  if (known.program.valid() && !has_failed(known)) return known;
+  known.program = std::async(std::launch::async, [this, source] { return build(source); });
+  // PoCL compiles again to hand over a binary, and launches nothing for the seconds that this takes.
+  known.saved =
+      std::async(device_.is_cpu ? std::launch::deferred : std::launch::async, [this, source, program = known.program] {
+        try {
+          if (program.get()->is_from_source) save(source, *program.get());
+        } catch (const std::exception& fault) {
+          GST_WARNING("program not cached: %s", fault.what());
+        }
+      });
+  return known;
 }
 
-void Programs::build_and_save(const ProgramSource& source, std::promise<ProgramRef>& result) {
-  int group_size = std::min(source.group_size, static_cast<int>(std::bit_floor<unsigned>(device_.max_group_size)));
-  cl::Program handle;
-  bool is_new = false;
-  try {
-    // A kernel's own limit on the group size is known only once it is built.
-    for (;; group_size /= 2) {
-      handle = load(source, group_size);
-      is_new = !handle();
-      if (is_new) handle = compile(source, group_size);
-      if (!is_new || group_size <= kSmallestGroup || fits(handle, group_size)) break;
-    }
-    const auto program = std::make_shared<const Program>(handle, group_size, source.set_idle_arguments);
+ProgramRef Programs::build(const ProgramSource& source) const {
+  // A kernel's own limit on the group size is known only once it is built.
+  const int most = static_cast<int>(std::bit_floor<unsigned>(device_.max_group_size));
+  for (int group_size = std::min(source.group_size, most);; group_size /= 2) {
+    cl::Program handle = load(source, group_size);
+    const bool is_from_source = !handle();
+    if (is_from_source) handle = compile(source, group_size);
+    if (is_from_source && group_size > kSmallestGroup && !fits(handle, group_size)) continue;
+    auto program = std::make_shared<const Program>(handle, group_size, is_from_source, source.set_idle_arguments);
+    const auto compiling = hold_up_exit();
     for (const std::string& name : source.first_kernels) program->create_kernel(name);
-    result.set_value(program);
-  } catch (const std::exception&) {
-    is_new = false;
-    result.set_exception(std::current_exception());
+    return program;
   }
+}
 
-  std::unique_lock lock(mutex_);
-  --building_;
-  build_ended_.notify_all();
-  if (!is_new) return;
-  // PoCL compiles again to hand over a binary, under the lock that the builds a stream is waiting for need.
-  build_ended_.wait(lock, [this] { return building_ == 0; });
-  lock.unlock();
-  try {
-    if (!disk_.prepare_to_store()) return;
-    const auto saving = hold_up_exit();
-    disk_.store(cache_key(source, group_size), handle.getInfo<CL_PROGRAM_BINARIES>().at(0));
-  } catch (const std::exception& fault) {
-    GST_WARNING("program not cached: %s", fault.what());
-  }
+void Programs::save(const ProgramSource& source, const Program& program) const {
+  if (!disk_.prepare_to_store()) return;
+  const auto saving = hold_up_exit();
+  disk_.store(cache_key(source, program.group_size), program.handle.getInfo<CL_PROGRAM_BINARIES>().at(0));
 }
 
 std::string Programs::build_options(int group_size) const {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <condition_variable>
 #include <future>
 #include <map>
 #include <mutex>
@@ -24,14 +23,18 @@ struct ProgramSource {
 // Thread-safe.
 class Program {
  public:
-  Program(cl::Program handle, int group_size, void (*set_idle_arguments)(cl::Kernel&))
-      : handle(std::move(handle)), group_size(group_size), set_idle_arguments_(set_idle_arguments) {}
+  Program(cl::Program handle, int group_size, bool is_from_source, void (*set_idle_arguments)(cl::Kernel&))
+      : handle(std::move(handle)),
+        group_size(group_size),
+        is_from_source(is_from_source),
+        set_idle_arguments_(set_idle_arguments) {}
 
   // A kernel object for one user, with its machine code ready.
   cl::Kernel create_kernel(const std::string& name) const;
 
   const cl::Program handle;
   const int group_size;
+  const bool is_from_source;
 
  private:
   void (*const set_idle_arguments_)(cl::Kernel&);
@@ -43,7 +46,7 @@ using ProgramRef = std::shared_ptr<const Program>;
 
 struct ProgramBuild {
   std::shared_future<ProgramRef> program;
-  // Ready once nothing more happens in the background. A process that exits sooner crashes some compilers.
+  // On a CPU device the program is saved only when somebody waits for this.
   std::shared_future<void> saved;
 };
 
@@ -57,7 +60,8 @@ class Programs {
   ProgramBuild request(const ProgramSource& source);
 
  private:
-  void build_and_save(const ProgramSource& source, std::promise<ProgramRef>& result);
+  [[nodiscard]] ProgramRef build(const ProgramSource& source) const;
+  void save(const ProgramSource& source, const Program& program) const;
   [[nodiscard]] std::string build_options(int group_size) const;
   [[nodiscard]] std::string cache_key(const ProgramSource& source, int group_size) const;
   [[nodiscard]] cl::Program load(const ProgramSource& source, int group_size) const;
@@ -69,8 +73,6 @@ class Programs {
   const DiskCache disk_;
 
   std::mutex mutex_;
-  std::condition_variable build_ended_;
-  int building_ = 0;  // mutex_
   // Last, so that its destructor waits for the threads while the rest still stands.
   std::map<std::string, ProgramBuild> builds_;  // mutex_
 };

@@ -39,7 +39,7 @@ void Filter::close() {
     const std::lock_guard lock(stats_mutex_);
     runner.swap(runner_);
   }
-  if (runner) runner->wait_for_programs();
+  if (runner) runner->save_programs();
   context_.reset();
   sharing.release();
 }

@@ -53,6 +53,11 @@ void Runner::wait_for_launches() {
 
 void Runner::wait_for_programs() {
   const std::lock_guard lock(mutex_);
+  for (const Built& built : programs_) built.build.program.wait();
+}
+
+void Runner::save_programs() {
+  const std::lock_guard lock(mutex_);
   for (const Built& built : programs_) built.build.saved.wait();
 }
 

@@ -36,6 +36,8 @@ class Runner {
 
   void wait_for_launches();
   void wait_for_programs();
+  // Puts new programs into the disk cache, which can take seconds.
+  void save_programs();
   void update_meters() { ledger_.poll(); }
 
  private:
