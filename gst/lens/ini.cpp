@@ -16,25 +16,37 @@ struct Section {
   std::map<std::string, std::string> values;
 };
 
+// A log line such as "[INFO] ready" is none; one that is cut short is.
+bool is_heading(const std::string& line) { return line.starts_with('[') && line.find(']') >= line.size() - 1; }
+
+bool starts_as_number(const std::string& line) { return line.find_first_of("0123456789+-.") == 0; }
+
 std::vector<Section> sections_of(const std::string& text) {
   constexpr std::array kLabels = {"width", "height", "camera matrix", "distortion", "rectification", "projection"};
   std::vector<Section> sections;
   std::string* value = nullptr;
+  bool is_after_gap = false;
   std::istringstream lines{std::string(first_content(text))};
   for (std::string whole_line; std::getline(lines, whole_line);) {
     std::string line(first_content(whole_line.substr(0, whole_line.find_first_of("#;"))));
     line.erase(line.find_last_not_of(" \t\r") + 1);
     const auto* label =
         std::ranges::find_if(kLabels, [&](const char* known) { return plain_name(known) == plain_name(line); });
-    if (line.starts_with('[')) {
+    if (is_heading(line)) {
       if (sections.size() == kMostSections) fail("it has more than ", kMostSections, " sections");
       sections.push_back({line.substr(1, line.find(']') - 1), {}});
       value = nullptr;
     } else if (label != kLabels.end() && !sections.empty()) {
       value = &sections.back().values[*label];
-    } else if (value) {
-      value->append(line) += ' ';
+    } else if (value && !line.empty()) {
+      // A copy from the terminal has other output after the last matrix.
+      if (is_after_gap && !value->empty() && !starts_as_number(line)) {
+        value = nullptr;
+      } else {
+        value->append(line) += ' ';
+      }
     }
+    is_after_gap = line.empty();
   }
   return sections;
 }

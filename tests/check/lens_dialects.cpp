@@ -156,6 +156,14 @@ TEST(every_dialect_gives_the_same_lens_however_it_is_saved) {
   check_lens(read(opencv_sample(".yml", false, cv::FileStorage::BASE64)));
 }
 
+TEST(an_ini_copied_from_the_terminal_has_other_output_around_it) {
+  check_lens(read(join("[INFO] [12.5] [node]: ready\nD = [1, 2]\n", kRosIni, "\n\nsaved to disk\n3 views\n")));
+  check_lens(read(join(kRosIni, "\n\n[WARN] closing\n")));
+  check_lens(read(replaced(kRosIni, "\n", "\n\n")));
+  check_text_refused(replaced(kRosIni, "0 0 1 0", "\nsaved to disk"), "projection has 8 numbers");
+  check_text_refused(replaced(kRosIni, "0 708 297", "nan 708 297"), "not a finite number");
+}
+
 TEST(the_keys_of_opencvs_programs) {
   for (const char* extension : {".yml", ".xml", ".json"}) {
     const Case label(extension);
