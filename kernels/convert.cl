@@ -11,8 +11,9 @@ KERNEL(convert) {
       if (x < (OUT_PLANES > 1 ? 0 : left) || x >= right) continue;
       Pixels block[ROWS];
       fetch(&job, place_at(x, y, job.out, BORDER_REPLICATE), block);
-      UNROLLED(i, ROWS)
-          UNROLLED(k, PIXEL_WORDS) * (SHARED Words*)&tile.words[k][i][set * LANES] = pack(block[i]).word[k];
+      UNROLLED(i, ROWS) UNROLLED(k, PIXEL_WORDS) {
+        *(SHARED Words*)&tile.words[k][i][set * LANES] = pack(block[i]).word[k];
+      }
     }
     GROUP_BARRIER();
     put_tile(&job, &tile, left, right, y);

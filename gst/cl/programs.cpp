@@ -81,7 +81,7 @@ ProgramRef Programs::build(const ProgramSource& source) const {
     if (is_from_source) handle = compile(source, group_size);
     if (is_from_source && group_size > kSmallestGroup && !fits(handle, group_size)) continue;
     auto program = std::make_shared<const Program>(handle, group_size, is_from_source, source.set_idle_arguments);
-    const auto compiling = hold_up_exit();
+    const auto compiling = is_from_source ? hold_up_exit() : std::shared_lock<std::shared_mutex>();
     for (const std::string& name : source.first_kernels) program->create_kernel(name);
     return program;
   }
