@@ -15,9 +15,6 @@ constexpr T round_up(T value, T multiple) {
   return divide_up(value, multiple) * multiple;
 }
 
-// `value` with `bits` binary places.
-inline int fixed_point(double value, int bits) { return static_cast<int>(std::lround(std::ldexp(value, bits))); }
-
 // For a float that travels to a kernel among integers.
 inline int float_bits(double value) { return std::bit_cast<int>(static_cast<float>(value)); }
 
