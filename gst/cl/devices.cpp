@@ -22,6 +22,10 @@ auto rank(const DeviceInfo& device) {
   return std::tuple(device.is_gpu, !device.shares_host_memory, device.compute_units);
 }
 
+bool is_index(const std::string& wanted) {
+  return g_ascii_string_to_unsigned(wanted.c_str(), 10, 0, 99, nullptr, nullptr);
+}
+
 bool matches(const DeviceInfo& device, const std::string& wanted) {
   if (wanted == "gpu") return device.is_gpu;
   if (wanted == "cpu") return device.is_cpu;
@@ -50,7 +54,7 @@ DeviceInfo::DeviceInfo(cl::Device device)
                                                handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>()[0]))),
       max_allocation(handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()) {}
 
-std::vector<DeviceInfo> list_devices() {
+std::vector<PlatformInfo> list_platforms() {
   // Drivers set themselves up in these calls, and not all do that safely from two threads.
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
@@ -60,16 +64,25 @@ std::vector<DeviceInfo> list_devices() {
   std::vector<cl::Platform> platforms;
   cl::Platform::get(&platforms);
 
-  std::vector<DeviceInfo> found;
+  std::vector<PlatformInfo> found;
   for (const cl::Platform& platform : platforms) {
+    found.push_back({platform.getInfo<CL_PLATFORM_NAME>(), platform.getInfo<CL_PLATFORM_VERSION>(), {}});
     // A driver whose hardware is absent must not hide the other drivers.
     cl_uint count = 0;
     if (clGetDeviceIDs(platform(), CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS || count == 0) continue;
     std::vector<cl::Device> devices;
     platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
     for (const cl::Device& device : devices) {
-      if (device.getInfo<CL_DEVICE_AVAILABLE>()) found.emplace_back(device);
+      if (device.getInfo<CL_DEVICE_AVAILABLE>()) found.back().devices.emplace_back(device);
     }
+  }
+  return found;
+}
+
+std::vector<DeviceInfo> list_devices() {
+  std::vector<DeviceInfo> found;
+  for (const PlatformInfo& platform : list_platforms()) {
+    found.insert(found.end(), platform.devices.begin(), platform.devices.end());
   }
   return found;
 }
@@ -80,7 +93,7 @@ DeviceInfo select_device(const std::string& wanted) {
     throw Error(GST_RESOURCE_ERROR_NOT_FOUND,
                 "No OpenCL device found: install your GPU's OpenCL driver, or PoCL (pocl-opencl-icd) for the CPU");
   }
-  const bool is_number = g_ascii_string_to_unsigned(wanted.c_str(), 10, 0, 99, nullptr, nullptr);
+  const bool is_number = is_index(wanted);
   if (is_number && std::stoul(wanted) < devices.size()) return devices[std::stoul(wanted)];
 
   // A small number is an index even when out of range: "1" must not find "H100". "4090" is part of a name.
@@ -93,6 +106,22 @@ DeviceInfo select_device(const std::string& wanted) {
                 join("No OpenCL device matches \"", wanted, "\"; found ", numbered(devices)));
   }
   return *best;
+}
+
+std::string reason_for_choice(const std::string& wanted) {
+  if (is_index(wanted)) return "it has that index";
+  const DeviceInfo chosen = select_device(wanted);
+  std::vector<DeviceInfo> rivals = list_devices();
+  std::erase_if(rivals, [&](const DeviceInfo& device) {
+    return device.handle() == chosen.handle() || !matches(device, lower_case(wanted));
+  });
+  if (rivals.empty()) return wanted.empty() ? "it is the only device" : "it is the only match";
+  const DeviceInfo& next = *std::max_element(
+      rivals.begin(), rivals.end(), [](const DeviceInfo& a, const DeviceInfo& b) { return rank(a) < rank(b); });
+  if (chosen.is_gpu != next.is_gpu) return "a GPU comes before other devices";
+  if (chosen.shares_host_memory != next.shares_host_memory) return "a device with its own memory comes first";
+  return chosen.compute_units != next.compute_units ? "it has the most compute units of its kind"
+                                                    : "it is the first of equal devices";
 }
 
 }  // namespace gstcl

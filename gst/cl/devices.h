@@ -22,9 +22,19 @@ struct DeviceInfo {
   size_t max_allocation;
 };
 
+struct PlatformInfo {
+  std::string name;
+  std::string version;
+  std::vector<DeviceInfo> devices;  // the available ones, which may be none
+};
+
+std::vector<PlatformInfo> list_platforms();
+// Those of every platform in turn. A device's index is its place here.
 std::vector<DeviceInfo> list_devices();
 
 // `wanted` is empty (the best GPU, else any device), "gpu", "cpu", an index, or part of a name.
 DeviceInfo select_device(const std::string& wanted);
+// Why select_device() gives that device, in words.
+std::string reason_for_choice(const std::string& wanted);
 
 }  // namespace gstcl
