@@ -1,4 +1,4 @@
-project('gst-opencl', 'cpp',
+project('gst-opencl', 'c', 'cpp',
   version: '0.1.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',

@@ -4,4 +4,5 @@ subdir('raw')
 subdir('lens')
 subdir('cl')
 subdir('filter')
-subdir('elements')
+subdir('api')  # the library, with the elements
+subdir('elements')  # the plugin

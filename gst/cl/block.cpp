@@ -12,6 +12,7 @@ namespace gstcl {
 namespace {
 
 constexpr size_t kHugePage = size_t{2} << 20;
+constexpr size_t kWidestAccess = 16;
 
 // A kernel on the CPU works on many rows at once, each on a small page of its own, and so outruns the TLB.
 cl::Buffer buffer_on_huge_pages(const Context& context, size_t size, const void* contents) {
@@ -46,6 +47,16 @@ Block::Block(ContextRef context, size_t size, const void* contents)
       buffer_(allocate(*context_, size, contents)),
       host_is_stale_(contents) {}
 
+Block::Block(ContextRef context, cl::Buffer borrowed, Fence writer)
+    : context_(std::move(context)),
+      size_(borrowed.getInfo<CL_MEM_SIZE>()),
+      buffer_(std::move(borrowed)),
+      is_borrowed_(true),
+      host_is_stale_(true),
+      needs_events_(true),
+      unreported_writer_(Side::device),
+      writer_(std::move(writer)) {}
+
 Block::~Block() {
   // Not every driver keeps memory alive for a transfer that names it only by its address.
   if (transfer_()) clWaitForEvents(1, &transfer_());
@@ -54,6 +65,10 @@ Block::~Block() {
                                        &unmapped()) == CL_SUCCESS) {
     clWaitForEvents(1, &unmapped());
   }
+}
+
+bool Block::is_aligned() const {
+  return !is_borrowed_ || reinterpret_cast<uintptr_t>(buffer_.getInfo<CL_MEM_HOST_PTR>()) % kWidestAccess == 0;
 }
 
 cl_mem Block::before_read(WaitList& waits) {
@@ -78,7 +93,7 @@ cl_mem Block::before_write(WaitList& waits) {
 
 void Block::after_read(const Fence& launch) {
   const std::lock_guard lock(mutex_);
-  std::erase_if(readers_, [&](const Fence& reader) { return reader.queue == launch.queue; });
+  std::erase_if(readers_, [&](const Fence& reader) { return *reader.queue == *launch.queue; });
   readers_.push_back(launch);
 }
 
@@ -88,6 +103,7 @@ void Block::after_write(const Fence& launch) {
   readers_.clear();
   host_is_stale_ = true;
   device_is_stale_ = false;
+  unreported_writer_ = Side::device;
 }
 
 std::optional<int> Block::track() {
@@ -99,8 +115,8 @@ std::optional<int> Block::track() {
 }
 
 void Block::start_upload() {
-  const std::lock_guard lock(mutex_);
-  upload_locked();
+  if (const std::lock_guard lock(mutex_); device_is_stale_) upload_locked();
+  report_arrival(Side::device);
 }
 
 void Block::start_download() {
@@ -133,11 +149,22 @@ void Block::end_host_write() {
   const std::lock_guard lock(mutex_);
   unmap_locked();
   device_is_stale_ = !context_->unified_memory;
+  unreported_writer_ = Side::host;
+}
+
+void Block::report_arrival(Side side) {
+  Observer* const observer = Observer::active();
+  if (!observer) return;
+  const std::lock_guard lock(mutex_);
+  if (unreported_writer_.value_or(side) == side) return;
+  unreported_writer_.reset();
+  observer->frame_moved(side, size_, context_->unified_memory ? cl::Event() : transfer_);
 }
 
 bool Block::discard() {
   const std::lock_guard lock(mutex_);
   host_is_stale_ = device_is_stale_ = false;
+  unreported_writer_.reset();
   return std::exchange(was_read_on_host_, false);
 }
 
@@ -213,6 +240,26 @@ uint8_t* Block::wait_for_host_view(std::unique_lock<std::mutex>& lock) {
   lock.unlock();
   if (transfer()) transfer.wait();
   return host;
+}
+
+void copy_rows(Block& from, Rows source, Block& to, Rows target, size_t row_bytes, size_t rows, int track) {
+  const ContextRef& context = to.context();
+  WaitList waits{context->tracks[track]};
+  context->tracks.add_waits(track, waits.events);
+  const cl::Buffer in(from.before_read(waits), true), out(to.before_write(waits), true);
+  // Drivers differ on a rectangle whose last row lacks its padding, or that starts past the end of a row.
+  const auto origin = [](Rows in) { return std::array<size_t, 3>{in.offset % in.stride, in.offset / in.stride, 0}; };
+  const size_t last = rows - 1;
+  const auto in_order = context->tracks.lock(track);
+  Fence done{{context, &waits.queue}, {}};
+  if (last > 0) {
+    waits.queue.enqueueCopyBufferRect(in, out, origin(source), origin(target), {row_bytes, last, 1}, source.stride, 0,
+                                      target.stride, 0, &waits.events);
+  }
+  waits.queue.enqueueCopyBuffer(in, out, source.offset + last * source.stride, target.offset + last * target.stride,
+                                row_bytes, &waits.events, waits.wants_event ? &done.event : nullptr);
+  from.after_read(done);
+  to.after_write(done);
 }
 
 BlockRef BlockPool::acquire_for_host() {

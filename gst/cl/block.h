@@ -30,6 +30,8 @@ struct WaitList {
 class Block {
  public:
   Block(ContextRef context, size_t size, const void* contents = nullptr);
+  // An application's buffer, which is only ever read.
+  Block(ContextRef context, cl::Buffer borrowed, Fence writer);
   ~Block();
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
@@ -41,8 +43,11 @@ class Block {
 
   [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] const ContextRef& context() const { return context_; }
+  [[nodiscard]] bool is_borrowed() const { return is_borrowed_; }
+  // False where an application's host pointer puts it where no driver would.
+  [[nodiscard]] bool is_aligned() const;
 
-  // Around a kernel launch: before_* adds what the launch must wait for.
+  // Around a command: before_* adds what it must wait for.
   cl_mem before_read(WaitList& waits);
   cl_mem before_write(WaitList& waits);
   void after_read(const Fence& launch);
@@ -60,6 +65,9 @@ class Block {
   uint8_t* begin_host_write();
   void end_host_write();
 
+  // Tells a tracer, once, that the frame which the other side wrote is now used on this one.
+  void report_arrival(Side side);
+
   // Makes the contents undefined, so that the next write transfers nothing. Returns whether the host had read them.
   bool discard();
 
@@ -76,18 +84,28 @@ class Block {
   const ContextRef context_;
   const size_t size_;
   cl::Buffer buffer_;
+  const bool is_borrowed_ = false;
 
   std::mutex mutex_;  // guards all below
   cl::Buffer pinned_;
   uint8_t* host_ = nullptr;
   bool host_is_stale_ = false, device_is_stale_ = false, was_read_on_host_ = false;
   bool needs_events_ = false;
+  std::optional<Side> unreported_writer_;
   Fence writer_;
   std::vector<Fence> readers_;  // the newest on each queue
   cl::Event transfer_;          // the last command that used host_
 };
 
 using BlockRef = std::shared_ptr<Block>;
+
+// Where rows lie in a block.
+struct Rows {
+  size_t offset, stride;
+};
+
+// On the device, and with no wait.
+void copy_rows(Block& from, Rows source, Block& to, Rows target, size_t row_bytes, size_t rows, int track);
 
 // Recycles blocks of one size: a block returns when its last reference goes. Thread-safe.
 class BlockPool : public std::enable_shared_from_this<BlockPool> {

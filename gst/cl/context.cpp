@@ -11,27 +11,45 @@ bool read_switch(const char* variable, const char* on, const char* off, bool uns
   throw Error(GST_LIBRARY_ERROR_SETTINGS, join(variable, "=", value, " is neither ", on, " nor ", off));
 }
 
+cl::CommandQueue transfer_queue(const Device& device) {
+  return {device.context, device.info.handle,
+          cl_command_queue_properties{Observer::active() ? CL_QUEUE_PROFILING_ENABLE : 0U}};
+}
+
 }  // namespace
 
-std::shared_ptr<Device> Device::open(const DeviceInfo& info) {
+std::shared_ptr<Device> Device::open(const DeviceInfo& info, const cl::Context& given) {
   static std::mutex mutex;
-  static std::map<cl_device_id, std::weak_ptr<Device>> open_devices;
+  static std::vector<std::weak_ptr<Device>> open_devices;
   const std::lock_guard lock(mutex);
-  std::weak_ptr<Device>& entry = open_devices[info.handle()];
-  std::shared_ptr<Device> device = entry.lock();
-  if (!device) entry = device = std::make_shared<Device>(info);
+  std::erase_if(open_devices, [](const std::weak_ptr<Device>& entry) { return entry.expired(); });
+  for (const std::weak_ptr<Device>& entry : open_devices) {
+    std::shared_ptr<Device> device = entry.lock();
+    if (device && device->info.handle == info.handle && (given() ? device->context == given : !device->is_given))
+      return device;
+  }
+  auto device = std::make_shared<Device>(info, given);
+  open_devices.push_back(device);
   return device;
 }
 
-Device::Device(const DeviceInfo& info) : info(info), context(info.handle), programs(context, info) {}
+Device::Device(const DeviceInfo& info, const cl::Context& given)
+    : info(info), context(given() ? given : cl::Context(info.handle)), is_given(given()), programs(context, info) {}
 
-Context::Context(const DeviceInfo& info)
-    : device(Device::open(info)),
-      cpu_schedule(read_switch("GST_CL_SCHEDULE", "cpu", "gpu", info.is_cpu)),
-      unified_memory(read_switch("GST_CL_MEMORY", "unified", "discrete", info.shares_host_memory)),
+Context::Context(std::shared_ptr<Device> opened, cl::CommandQueue application_queue)
+    : device(std::move(opened)),
+      cpu_schedule(read_switch("GST_CL_SCHEDULE", "cpu", "gpu", device->info.is_cpu)),
+      unified_memory(read_switch("GST_CL_MEMORY", "unified", "discrete", device->info.shares_host_memory)),
       fuses(read_switch("GST_CL_FUSION", "1", "0", true)),
-      upload(device->context, info.handle),
-      download(device->context, info.handle),
-      tracks(device->context, info.handle, cpu_schedule ? 1 : Tracks::kMost) {}
+      upload(transfer_queue(*device)),
+      download(transfer_queue(*device)),
+      tracks(device->context, device->info.handle, cpu_schedule ? 1 : Tracks::kMost),
+      application_queue_(std::move(application_queue)) {}
+
+const cl::CommandQueue& Context::application_queue() const {
+  const std::lock_guard lock(mutex_);
+  if (!application_queue_()) application_queue_ = cl::CommandQueue(device->context, device->info.handle);
+  return application_queue_;
+}
 
 }  // namespace gstcl

@@ -10,18 +10,23 @@ namespace gstcl {
 
 // What all pipelines of a process share on one device. Thread-safe.
 struct Device {
-  static std::shared_ptr<Device> open(const DeviceInfo& info);
-  explicit Device(const DeviceInfo& info);
+  // In an application's OpenCL context if one is `given`.
+  static std::shared_ptr<Device> open(const DeviceInfo& info, const cl::Context& given = {});
+  Device(const DeviceInfo& info, const cl::Context& given);
 
   const DeviceInfo info;
   const cl::Context context;
+  const bool is_given;
   Programs programs;
 };
 
 // What the elements of one pipeline share. Thread-safe.
 struct Context {
   // Reads GST_CL_SCHEDULE, GST_CL_MEMORY and GST_CL_FUSION.
-  explicit Context(const DeviceInfo& info);
+  explicit Context(std::shared_ptr<Device> opened, cl::CommandQueue application_queue = {});
+
+  // For the application's own commands; made at first use unless it was given.
+  const cl::CommandQueue& application_queue() const;
 
   const std::shared_ptr<Device> device;
   const bool cpu_schedule;
@@ -30,6 +35,10 @@ struct Context {
   // In-order queues, joined by events, so that a transfer in each direction can overlap the kernels.
   const cl::CommandQueue upload, download;
   const Tracks tracks;
+
+ private:
+  mutable std::mutex mutex_;
+  mutable cl::CommandQueue application_queue_;  // mutex_
 };
 
 using ContextRef = std::shared_ptr<const Context>;

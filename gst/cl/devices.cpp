@@ -124,4 +124,25 @@ std::string reason_for_choice(const std::string& wanted) {
                                                     : "it is the first of equal devices";
 }
 
+DeviceInfo default_device() {
+  const char* preset = g_getenv("GST_CL_DEVICE");
+  return select_device(preset ? preset : "");
+}
+
+DeviceInfo device_of(const cl::Context& context, const cl::Device& required) {
+  std::vector<DeviceInfo> usable, unusable;
+  for (const cl::Device& device : context.getInfo<CL_CONTEXT_DEVICES>()) {
+    if (required() && device != required) continue;
+    const bool is_usable = device.getInfo<CL_DEVICE_AVAILABLE>() && device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>();
+    (is_usable ? usable : unusable).emplace_back(device);
+  }
+  if (usable.empty()) {
+    throw Error(
+        GST_RESOURCE_ERROR_NOT_FOUND,
+        join("The OpenCL context has no device that is available and has a compiler; found ", numbered(unusable)));
+  }
+  return *std::max_element(usable.begin(), usable.end(),
+                           [](const DeviceInfo& a, const DeviceInfo& b) { return rank(a) < rank(b); });
+}
+
 }  // namespace gstcl

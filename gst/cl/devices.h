@@ -36,5 +36,9 @@ std::vector<DeviceInfo> list_devices();
 DeviceInfo select_device(const std::string& wanted);
 // Why select_device() gives that device, in words.
 std::string reason_for_choice(const std::string& wanted);
+// As GST_CL_DEVICE says.
+DeviceInfo default_device();
+// The best device of a context that can build and run kernels, among them only `required` if that is not null.
+DeviceInfo device_of(const cl::Context& context, const cl::Device& required);
 
 }  // namespace gstcl

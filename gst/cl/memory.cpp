@@ -34,8 +34,8 @@ G_DEFINE_TYPE(GstCLAllocator, gst_cl_allocator, GST_TYPE_ALLOCATOR)
 Memory* ours(GstMemory* memory) { return reinterpret_cast<Memory*>(memory); }
 
 GstMemory* new_memory(GstAllocator* allocator, const std::shared_ptr<BlockPool>& pool, GstMemoryFlags flags,
-                      gsize align, gsize offset, gsize size) {
-  auto* memory = new Memory{{}, new Contents(pool), pool};
+                      gsize align, gsize offset, gsize size, const BlockRef& block = nullptr) {
+  auto* memory = new Memory{{}, new Contents(pool, block), pool};
   gst_memory_init(&memory->parent, flags, allocator, nullptr, pool->block_size(), align, offset, size);
   return &memory->parent;
 }
@@ -123,6 +123,12 @@ GstAllocator* new_allocator(const ContextRef& context) {
   return GST_ALLOCATOR(gst_object_ref_sink(allocator));
 }
 
+GstMemory* memory_in(const BlockRef& block, size_t offset, size_t size) {
+  const Owned<GstObject> allocator(GST_OBJECT(new_allocator(block->context())));
+  return new_memory(GST_ALLOCATOR(allocator.get()), std::make_shared<BlockPool>(block->context(), block->size()),
+                    GST_MEMORY_FLAG_READONLY, 0, offset, size, block);
+}
+
 Contents* Contents::of(GstMemory* memory) {
   return memory->allocator && memory->allocator->mem_map_full == map_memory ? ours(memory)->contents : nullptr;
 }
@@ -145,6 +151,19 @@ BlockRef Contents::block() {
   return block_;
 }
 
+BlockRef Contents::own_block() {
+  const std::lock_guard lock(mutex_);
+  if (write_maps_ > 0) return nullptr;
+  materialise_locked();
+  if (shares_block_locked()) {
+    const int track = block_->track().value_or(0);
+    BlockRef copy = pool_->acquire_for_track(track);
+    copy_rows(*block_, {0, copy->size()}, *copy, {0, copy->size()}, copy->size(), 1, track);
+    block_ = std::move(copy);
+  }
+  return block_;
+}
+
 void Contents::deliver() {
   const BlockRef ready = block();
   const std::optional<int> track = ready ? ready->track() : std::nullopt;
@@ -164,10 +183,17 @@ uint8_t* Contents::map(bool for_writing) {
   if (!for_writing) {
     const BlockRef block = block_;
     lock.unlock();
-    return const_cast<uint8_t*>(block->read_on_host());
+    const uint8_t* const bytes = block->read_on_host();
+    block->report_arrival(Side::host);
+    return const_cast<uint8_t*>(bytes);
   }
-  if (block_.use_count() > 1) block_ = host_copy_of(block_->read_on_host());
+  if (shares_block_locked()) {
+    const uint8_t* const bytes = block_->read_on_host();
+    block_->report_arrival(Side::host);
+    block_ = host_copy_of(bytes);
+  }
   writable_ = block_->begin_host_write();
+  block_->report_arrival(Side::host);
   write_maps_ = 1;
   return writable_;
 }

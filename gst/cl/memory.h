@@ -23,7 +23,8 @@ class Contents {
   // Null for any other kind of memory.
   static Contents* of(GstMemory* memory);
 
-  explicit Contents(std::shared_ptr<BlockPool> pool) : pool_(std::move(pool)) {}
+  explicit Contents(std::shared_ptr<BlockPool> pool, BlockRef block = nullptr)
+      : pool_(std::move(pool)), block_(std::move(block)) {}
 
   [[nodiscard]] const ContextRef& context() const { return pool_->context(); }
 
@@ -32,6 +33,8 @@ class Contents {
   std::shared_ptr<const Pending> pending();
   // Evaluates pending work. Null while the memory is mapped for writing, as a decoder keeps its reference frames.
   BlockRef block();
+  // The same, for writing on the device: a block that nothing else refers to.
+  BlockRef own_block();
   // Sends pending work to the device, and starts the download if the host read the frame before.
   void deliver();
 
@@ -43,6 +46,7 @@ class Contents {
 
  private:
   void materialise_locked();
+  [[nodiscard]] bool shares_block_locked() const { return block_.use_count() > 1 || block_->is_borrowed(); }
   BlockRef host_copy_of(const uint8_t* bytes);
 
   const std::shared_ptr<BlockPool> pool_;
@@ -55,5 +59,7 @@ class Contents {
 
 // Returns a new reference. Memories of equal size recycle each other's blocks.
 GstAllocator* new_allocator(const ContextRef& context);
+// Read-only memory that is a part of `block`.
+GstMemory* memory_in(const BlockRef& block, size_t offset, size_t size);
 
 }  // namespace gstcl

@@ -44,7 +44,7 @@ cl::Kernel Program::create_kernel(const std::string& name) const {
   if (ready_kernels_.contains(name)) return kernel;
   // Some drivers make the machine code only at the first launch. That launch is the widest because PoCL 3 loads the
   // code anew for each wider one, and aborts if two such loads are in use at once.
-  const cl::CommandQueue queue(handle.getInfo<CL_PROGRAM_CONTEXT>(), handle.getInfo<CL_PROGRAM_DEVICES>().at(0));
+  const cl::CommandQueue queue(handle.getInfo<CL_PROGRAM_CONTEXT>(), device_);
   set_idle_arguments_(kernel);
   cl::Event done;
   queue.enqueueNDRangeKernel(kernel, cl::NullRange, {kWidestLaunch, 1}, cl::NDRange(group_size, 1), nullptr, &done);
@@ -64,7 +64,7 @@ ProgramBuild Programs::request(const ProgramSource& source) {
   known.saved =
       std::async(device_.is_cpu ? std::launch::deferred : std::launch::async, [this, source, program = known.program] {
         try {
-          if (program.get()->is_from_source) save(source, *program.get());
+          if (program.get()->build_time->is_from_source) save(source, *program.get());
         } catch (const std::exception& fault) {
           GST_WARNING("program not cached: %s", fault.what());
         }
@@ -73,6 +73,7 @@ ProgramBuild Programs::request(const ProgramSource& source) {
 }
 
 ProgramRef Programs::build(const ProgramSource& source) const {
+  const GstClockTime begin = gst_util_get_timestamp();
   // A kernel's own limit on the group size is known only once it is built.
   const int most = static_cast<int>(std::bit_floor<unsigned>(device_.max_group_size));
   for (int group_size = std::min(source.group_size, most);; group_size /= 2) {
@@ -80,9 +81,10 @@ ProgramRef Programs::build(const ProgramSource& source) const {
     const bool is_from_source = !handle();
     if (is_from_source) handle = compile(source, group_size);
     if (is_from_source && group_size > kSmallestGroup && !fits(handle, group_size)) continue;
-    auto program = std::make_shared<const Program>(handle, group_size, is_from_source, source.set_idle_arguments);
+    auto program = std::make_shared<Program>(handle, device_.handle, group_size, source.set_idle_arguments);
     const auto compiling = is_from_source ? hold_up_exit() : std::shared_lock<std::shared_mutex>();
     for (const std::string& name : source.first_kernels) program->create_kernel(name);
+    program->build_time = std::make_shared<const BuildTime>(BuildTime{begin, gst_util_get_timestamp(), is_from_source});
     return program;
   }
 }
@@ -90,7 +92,11 @@ ProgramRef Programs::build(const ProgramSource& source) const {
 void Programs::save(const ProgramSource& source, const Program& program) const {
   if (!disk_.prepare_to_store()) return;
   const auto saving = hold_up_exit();
-  disk_.store(cache_key(source, program.group_size), program.handle.getInfo<CL_PROGRAM_BINARIES>().at(0));
+  // An application's context may have other devices too.
+  const std::vector<cl::Device> devices = program.handle.getInfo<CL_PROGRAM_DEVICES>();
+  const auto own = std::find(devices.begin(), devices.end(), device_.handle);
+  disk_.store(cache_key(source, program.group_size),
+              program.handle.getInfo<CL_PROGRAM_BINARIES>().at(own - devices.begin()));
 }
 
 std::string Programs::build_options(int group_size) const {
@@ -110,7 +116,7 @@ cl::Program Programs::load(const ProgramSource& source, int group_size) const {
   if (binary.empty()) return {};
   try {
     cl::Program program(context_, {device_.handle}, {binary});
-    program.build(build_options(group_size).c_str());
+    program.build({device_.handle}, build_options(group_size).c_str());
     GST_INFO("loaded %s from the cache", source.first_kernels.front().c_str());
     return program;
   } catch (const cl::Error& error) {
@@ -123,12 +129,11 @@ cl::Program Programs::compile(const ProgramSource& source, int group_size) const
   const auto compiling = hold_up_exit();
   cl::Program program(context_, source.text);
   try {
-    program.build(build_options(group_size).c_str());
+    program.build({device_.handle}, build_options(group_size).c_str());
   } catch (const cl::BuildError& error) {
-    const auto logs = error.getBuildLog();
-    throw Error(GST_LIBRARY_ERROR_FAILED,
-                join("The kernel \"", source.first_kernels.front(), "\" does not build on ", device_.name,
-                     ": clBuildProgram returned ", error.err(), '\n', logs.empty() ? "" : logs.front().second));
+    throw Error(GST_LIBRARY_ERROR_FAILED, join("The kernel \"", source.first_kernels.front(), "\" does not build on ",
+                                               device_.name, ": clBuildProgram returned ", error.err(), '\n',
+                                               program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle)));
   }
   GST_INFO("compiled %s", source.first_kernels.front().c_str());
   return program;

@@ -7,6 +7,7 @@
 
 #include "gst/cl/devices.h"
 #include "gst/cl/disk_cache.h"
+#include "gst/cl/observer.h"
 
 namespace gstcl {
 
@@ -23,10 +24,10 @@ struct ProgramSource {
 // Thread-safe.
 class Program {
  public:
-  Program(cl::Program handle, int group_size, bool is_from_source, void (*set_idle_arguments)(cl::Kernel&))
+  Program(cl::Program handle, cl::Device device, int group_size, void (*set_idle_arguments)(cl::Kernel&))
       : handle(std::move(handle)),
         group_size(group_size),
-        is_from_source(is_from_source),
+        device_(std::move(device)),
         set_idle_arguments_(set_idle_arguments) {}
 
   // A kernel object for one user, with its machine code ready.
@@ -34,9 +35,10 @@ class Program {
 
   const cl::Program handle;
   const int group_size;
-  const bool is_from_source;
+  std::shared_ptr<const BuildTime> build_time;
 
  private:
+  const cl::Device device_;
   void (*const set_idle_arguments_)(cl::Kernel&);
   mutable std::mutex mutex_;
   mutable std::set<std::string> ready_kernels_;  // mutex_
@@ -50,8 +52,8 @@ struct ProgramBuild {
   std::shared_future<void> saved;
 };
 
-// The programs of one OpenCL context, each built once, on a thread of its own, from the disk cache if it can be.
-// Thread-safe.
+// The programs of one device in one OpenCL context, each built once, on a thread of its own, from the disk cache if it
+// can be. Thread-safe.
 class Programs {
  public:
   Programs(cl::Context context, DeviceInfo device);

@@ -2,28 +2,31 @@
 
 #include "gst/base/boxed.h"
 #include "gst/base/log.h"
-#include "gst/base/owned.h"
+#include "gst/cl/gstcl.h"
 
 namespace gstcl {
 namespace {
 
-constexpr const char* kContextType = "gst.cl.context";
+constexpr const char* kContextType = GST_CL_CONTEXT_TYPE_NAME;
 
 const Boxed<Context>& boxed_context() {
   static const Boxed<Context> boxed("GstCLSharedContext");
   return boxed;
 }
 
-Owned<GstContext> wrap(const ContextRef& context) {
-  // Not persistent, so that a pipeline lets go of the device when it returns to NULL.
-  Owned<GstContext> wrapped(gst_context_new(kContextType, FALSE));
+}  // namespace
+
+Owned<GstContext> wrap_context(const ContextRef& context, bool is_persistent) {
+  Owned<GstContext> wrapped(gst_context_new(kContextType, is_persistent));
   GstStructure* fields = gst_context_writable_structure(wrapped.get());
   boxed_context().set(fields, "context", context);
   gst_structure_set(fields, "device", G_TYPE_STRING, context->device->info.name.c_str(), nullptr);
   return wrapped;
 }
 
-}  // namespace
+ContextRef unwrap_context(GstContext* wrapped) {
+  return wrapped ? boxed_context().get(gst_context_get_structure(wrapped), "context") : nullptr;
+}
 
 ContextRef ContextSharing::acquire(const std::string& wanted_device) {
   std::optional<DeviceInfo> required;
@@ -41,15 +44,14 @@ ContextRef ContextSharing::acquire(const std::string& wanted_device) {
   gst_element_post_message(element_, gst_message_new_need_context(GST_OBJECT(element_), kContextType));
   if (ContextRef context = adopt_offer(required)) return context;
 
-  const char* preset = g_getenv("GST_CL_DEVICE");
-  const DeviceInfo device = required ? *required : select_device(preset ? preset : "");
+  const DeviceInfo device = required ? *required : default_device();
   GST_INFO_OBJECT(element_, "creating a context on %s", device.name.c_str());
-  auto context = std::make_shared<const Context>(device);
+  auto context = std::make_shared<const Context>(Device::open(device));
   {
     const std::lock_guard lock(mutex_);
     in_use_ = context;
   }
-  Owned<GstContext> wrapped = wrap(context);
+  Owned<GstContext> wrapped = wrap_context(context);
   gst_element_set_context(element_, wrapped.get());
   gst_element_post_message(element_, gst_message_new_have_context(GST_OBJECT(element_), wrapped.release()));
   return context;
@@ -57,6 +59,11 @@ ContextRef ContextSharing::acquire(const std::string& wanted_device) {
 
 ContextRef ContextSharing::adopt_offer(const std::optional<DeviceInfo>& required) {
   const std::lock_guard lock(mutex_);
+  if (has_empty_offer_) {
+    throw Error(
+        GST_RESOURCE_ERROR_SETTINGS,
+        join("The ", kContextType, " that was given holds no OpenCL device: give one with gst_cl_context_give_to()"));
+  }
   if (offered_ && (!required || offered_->device->info.handle() == required->handle())) in_use_ = offered_;
   return in_use_;
 }
@@ -67,13 +74,17 @@ void ContextSharing::release() {
   ContextRef offered, in_use;
   const std::lock_guard lock(mutex_);
   in_use.swap(in_use_);
-  if (!kept || !gst_context_is_persistent(kept.get())) offered.swap(offered_);
+  if (!kept || !gst_context_is_persistent(kept.get())) {
+    offered.swap(offered_);
+    has_empty_offer_ = false;
+  }
 }
 
 void ContextSharing::offer(GstContext* context) {
   if (!gst_context_has_context_type(context, kContextType)) return;
-  ContextRef offered = boxed_context().get(gst_context_get_structure(context), "context");
+  ContextRef offered = unwrap_context(context);
   const std::lock_guard lock(mutex_);
+  has_empty_offer_ = !offered;
   offered_.swap(offered);
 }
 
@@ -84,7 +95,7 @@ bool ContextSharing::answer(GstQuery* query) {
     return false;
   }
   const std::lock_guard lock(mutex_);
-  if (in_use_) gst_query_set_context(query, wrap(in_use_).get());
+  if (in_use_) gst_query_set_context(query, wrap_context(in_use_).get());
   return in_use_ != nullptr;
 }
 

@@ -5,9 +5,15 @@
 #include <mutex>
 #include <optional>
 
+#include "gst/base/owned.h"
 #include "gst/cl/context.h"
 
 namespace gstcl {
+
+// As GstContext carries it. A persistent one stays with a pipeline that returns to NULL.
+Owned<GstContext> wrap_context(const ContextRef& context, bool is_persistent = false);
+// Null if it holds none of ours.
+ContextRef unwrap_context(GstContext* wrapped);
 
 // One element's part in agreeing on a Context through GstContext. Thread-safe; holds no lock while it queries or posts.
 class ContextSharing {
@@ -28,7 +34,8 @@ class ContextSharing {
 
   GstElement* const element_;
   std::mutex mutex_;
-  ContextRef offered_, in_use_;  // mutex_
+  ContextRef offered_, in_use_;   // mutex_
+  bool has_empty_offer_ = false;  // mutex_
 };
 
 }  // namespace gstcl

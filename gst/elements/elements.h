@@ -6,7 +6,13 @@ namespace gstcl {
 
 struct ElementInfo;
 
-extern const ElementInfo kAutoGamma, kBayerToRgb, kConvert, kDownload, kGaussian, kRemap, kUpload;
+extern const ElementInfo kAutoGamma;
+extern const ElementInfo kBayerToRgb;
+extern const ElementInfo kConvert;
+extern const ElementInfo kDownload;
+extern const ElementInfo kGaussian;
+extern const ElementInfo kRemap;
+extern const ElementInfo kUpload;
 
 GType bayer_parse_type();
 

@@ -3,11 +3,19 @@
 namespace gstcl {
 namespace {
 
-std::string video_caps(const std::string& more_formats = "") {
+std::string caps_of(const std::string& formats) {
+  return join("video/x-raw, format=(string){ ", formats, " }, width=[1, ", raw::kMaxSide, "], height=[1, ",
+              raw::kMaxSide, "], framerate=", GST_VIDEO_FPS_RANGE);
+}
+
+std::string after_rgb_formats(const std::string& others) {
   std::string formats;
   for (const std::string& format : rgb_formats()) formats += join(format, ", ");
-  return join("video/x-raw, format=(string){ ", formats, "RGBA64_LE, NV12, I420, GRAY8, GRAY16_LE", more_formats,
-              " }, width=[1, ", raw::kMaxSide, "], height=[1, ", raw::kMaxSide, "], framerate=", GST_VIDEO_FPS_RANGE);
+  return formats + others;
+}
+
+std::string video_caps(const std::string& more_formats = "") {
+  return caps_of(after_rgb_formats("RGBA64_LE, NV12, I420, GRAY8, GRAY16_LE" + more_formats));
 }
 
 std::string convertible_caps() {
@@ -20,6 +28,8 @@ std::string convertible_caps() {
 
 std::string caps_text(Input kind) {
   if (kind == Input::video) return video_caps();
+  if (kind == Input::grey) return caps_of("GRAY8");
+  if (kind == Input::grey_or_rgb) return caps_of(after_rgb_formats("GRAY8"));
   if (kind == Input::bayer) return raw::bayer_caps();
   return kind == Input::convertible ? convertible_caps() : join(convertible_caps(), "; ", raw::bayer_caps());
 }
@@ -79,7 +89,7 @@ void state_yuv_defaults(GstCaps* caps) {
 
 FormatNames rgb_formats() { return {"RGBx", "BGRx", "xRGB", "xBGR", "RGBA", "BGRA", "ARGB", "ABGR", "RGB", "BGR"}; }
 
-Input output_of(Input kind) { return kind == Input::anything ? kind : Input::video; }
+Input output_of(Input kind) { return kind == Input::bayer || kind == Input::convertible ? Input::video : kind; }
 
 Owned<GstCaps> template_caps(Input kind) {
   const Owned<GstCaps> plain(gst_caps_from_string(caps_text(kind).c_str()));

@@ -69,7 +69,7 @@ class Filter {
 
   std::atomic<bool> has_new_settings_ = false;
   std::atomic<uint64_t> frames_ = 0;
-  const std::shared_ptr<Meter> meter_ = std::make_shared<Meter>();
+  const std::shared_ptr<Meter> meter_ = std::make_shared<Meter>(element_);
 
   std::mutex stats_mutex_;  // for changing these two, and for reading them in stats()
   std::shared_ptr<Runner> runner_;

@@ -251,6 +251,7 @@ void element_init(GTypeInstance* instance, gpointer klass) {
 }  // namespace
 
 GType register_filter(const ElementInfo& info) {
+  if (const GType known = g_type_from_name(info.type_name)) return known;
   GTypeInfo type{};
   type.class_size = sizeof(GstCLFilterClass);
   type.class_init = element_class_init;

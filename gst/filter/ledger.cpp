@@ -54,7 +54,8 @@ int Ledger::begin_pass(Turn turn, size_t pixels) {
     const std::lock_guard lock(mutex_);
     if (std::exchange(pixels_.at(turn), pixels) != pixels) interval_ = 1;
     int& passes = unsampled_passes_.at(turn);
-    if (++passes < interval_) return 0;
+    const Observer* observer = Observer::active();
+    if (++passes < interval_ && !(observer && observer->wants_every_pass())) return 0;
     weight = std::exchange(passes, 0);
   }
   wait_for_all_but(weight < 4 ? kSamplesInFlight - 1 : 1);
@@ -62,6 +63,12 @@ int Ledger::begin_pass(Turn turn, size_t pixels) {
 }
 
 void Ledger::add(Sample sample) {
+  if (Observer* observer = Observer::active()) {
+    std::vector<const GstElement*> elements;
+    elements.reserve(sample.meters.size());
+    for (const std::shared_ptr<Meter>& meter : sample.meters) elements.push_back(meter->element);
+    observer->launched(elements, sample.launches);
+  }
   const std::lock_guard lock(mutex_);
   in_flight_.push_back(std::move(sample));
 }
@@ -69,25 +76,26 @@ void Ledger::add(Sample sample) {
 void Ledger::wait_for_all_but(size_t samples) {
   std::unique_lock lock(mutex_);
   while (in_flight_.size() > samples) {
-    const std::vector<cl::Event> oldest = in_flight_.front().launches;
+    std::vector<cl::Event> oldest;
+    for (const Launch& launch : in_flight_.front().launches) oldest.push_back(launch.event);
     lock.unlock();
     const cl_int status = clWaitForEvents(oldest.size(), &oldest.front()());
     lock.lock();
-    if (!in_flight_.empty() && in_flight_.front().launches.front()() == oldest.front()()) book_oldest_locked();
+    if (!in_flight_.empty() && in_flight_.front().launches.front().event() == oldest.front()()) book_oldest_locked();
     check(status, "clWaitForEvents");
   }
 }
 
 void Ledger::poll() {
   const std::lock_guard lock(mutex_);
-  while (!in_flight_.empty() && is_complete(in_flight_.front().launches.back())) book_oldest_locked();
+  while (!in_flight_.empty() && is_complete(in_flight_.front().launches.back().event)) book_oldest_locked();
 }
 
 void Ledger::book_oldest_locked() {
   const Sample sample = std::move(in_flight_.front());
   in_flight_.pop_front();
   uint64_t nanoseconds = 0;
-  for (const cl::Event& launch : sample.launches) nanoseconds += duration_of(launch);
+  for (const Launch& launch : sample.launches) nanoseconds += duration_of(launch.event);
   if (nanoseconds == 0) return;
   interval_ = static_cast<int>(std::clamp<uint64_t>(kNanosecondsPerSample / nanoseconds, 1, kLongestInterval));
   for (const std::shared_ptr<Meter>& meter : sample.meters) {

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "gst/cl/opencl.h"
+#include "gst/cl/observer.h"
 
 namespace gstcl {
 
@@ -17,9 +17,13 @@ constexpr Turn kOutputTurn = 0, kSurveyTurn = 1, kFirstStepTurn = 2, kTurns = 6;
 // One element's share of the device's time. Thread-safe.
 class Meter {
  public:
+  explicit Meter(const GstElement* element) : element(element) {}
+
   void add(Turn turn, uint64_t nanoseconds, int weight);
   uint64_t nanoseconds_per_frame();
   void reset();
+
+  const GstElement* const element;  // which may be gone
 
  private:
   struct Mean {
@@ -40,7 +44,7 @@ class Ledger {
     int weight;  // the passes that it stands for
     // Those of the fused elements, which share the time evenly.
     std::vector<std::shared_ptr<Meter>> meters = {};
-    std::vector<cl::Event> launches = {};
+    std::vector<Launch> launches = {};
   };
 
   // Returns 0 if the pass is not to be followed. Else it waits until few samples are in flight, and returns the weight.

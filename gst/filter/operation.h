@@ -139,9 +139,9 @@ inline GType border_type() {
                                              {"wrap", "xyz|abc"}});
 }
 
-// A filter on video keeps the format, as does one on anything that another takes. One on Bayer frames gives whichever
-// downstream takes, and one on convertible video does so at any size.
-enum class Input { video, bayer, convertible, anything };
+// A filter on Bayer frames gives whichever format downstream takes, and one on convertible video does so at any size.
+// All others keep the format. Grey and RGB mean 8 bits here.
+enum class Input { video, grey, grey_or_rgb, bayer, convertible, anything };
 
 // An action signal with no result. It counts as setting a property of its name, so changed() follows `run`.
 struct Action {

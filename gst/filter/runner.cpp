@@ -38,7 +38,7 @@ void Runner::run_passes(Turn turn, std::span<const Work> planes, const Image& ou
     Pass(*this, planes[i], out.plane(static_cast<int>(i)), state, sample).run();
   has_unsampled_launches_ = sample.weight == 0;
   if (sample.weight == 0) return;
-  context_->tracks.end_solo(first.track, sample.launches.back());
+  context_->tracks.end_solo(first.track, sample.launches.back().event);
   for (const StageRef& stage : first.stages) {
     if (stage && std::count(sample.meters.begin(), sample.meters.end(), stage->meter) == 0)
       sample.meters.push_back(stage->meter);
@@ -96,7 +96,8 @@ Pass::Pass(Runner& runner, const Work& work, const Image& out, const BlockRef& s
       runner_(runner),
       sample_(sample),
       built_(runner.find_locked(work)),
-      program_(*built_.build.program.get()) {}
+      program_(*built_.build.program.get()),
+      values_(work[Slot::sink] ? work[Slot::sink]->values : cl_int16{}) {}
 
 void Pass::run() {
   if (work[Slot::sink]) {
@@ -152,6 +153,7 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
     arguments.findings[slot] = stage->findings ? stage->findings->before_read(waits) : nullptr;
     arguments.values[slot] = stage->values;
   }
+  arguments.values[static_cast<size_t>(Slot::sink)] = values_;
   kernel.set(arguments);
 
   const auto in_order = runner_.context_->tracks.lock(work.track);
@@ -159,7 +161,7 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
   const auto group = static_cast<size_t>(group_size());
   queue.enqueueNDRangeKernel(kernel.handle, cl::NullRange, {grid.across * group, static_cast<size_t>(grid.down)},
                              {group, 1}, &waits.events, sample_.weight || waits.wants_event ? &done.event : nullptr);
-  if (sample_.weight) sample_.launches.push_back(done.event);
+  if (sample_.weight) sample_.launches.push_back({done.event, std::string(name), program_.build_time});
 
   from.block->after_read(done);
   if (to.block) to.block->after_write(done);

@@ -11,6 +11,8 @@
 
 namespace gstcl {
 
+constexpr size_t kScratchBlocks = 4;
+
 // Work groups across and down, and the rows of each.
 struct Grid {
   // For a kernel whose counters would overflow on more rows.
@@ -56,8 +58,8 @@ class Runner {
   const ContextRef context_;
   Ledger ledger_;
   std::mutex mutex_;
-  std::list<Built> programs_;                                   // mutex_
-  std::array<std::array<BlockRef, 2>, Tracks::kMost> scratch_;  // mutex_
+  std::list<Built> programs_;                                                // mutex_
+  std::array<std::array<BlockRef, kScratchBlocks>, Tracks::kMost> scratch_;  // mutex_
   std::atomic<bool> has_unsampled_launches_ = false;
 };
 
@@ -74,13 +76,15 @@ class Pass {
 
   void launch(std::string_view name, const Grid& grid, const Image& from, const Image& to,
               const BlockRef& scratch = nullptr);
+  // Replaces the sink's values for the launches that follow.
+  void set_values(const cl_int16& values) { values_ = values; }
   // Launches kernels/store.cl, which writes what the source and the point operation make.
   void store(const Image& to);
-  // Memory for use between the launches of this pass. `index` is 0 or 1.
+  // Memory for use between the launches of this pass. `index` is below kScratchBlocks.
   BlockRef scratch(size_t index, size_t size);
 
   [[nodiscard]] bool is_cpu_schedule() const { return runner_.context_->cpu_schedule; }
-  [[nodiscard]] const cl_int16& values() const { return work[Slot::sink]->values; }
+  [[nodiscard]] const cl_int16& values() const { return values_; }
   // The columns that a work group finishes, when `overlap` more belong to its neighbours.
   // As STRIP_WIDTH in kernels/frame.cl.
   [[nodiscard]] int strip_width(int overlap) const;
@@ -100,6 +104,7 @@ class Pass {
   Ledger::Sample& sample_;
   Runner::Built& built_;
   const Program& program_;
+  cl_int16 values_;
 };
 
 // A frame that exists only as its work, until the next element takes that over or somebody needs the bytes.

@@ -18,7 +18,9 @@ constexpr int kMaxCopyParts = 8;
 constexpr size_t kMinBytesPerPart = size_t{256} << 10;
 
 // Kernels read whole, aligned words, and count bytes in 32 bits.
-bool kernels_can_read(const Stream& stream, const Layout& layout, size_t block_size) {
+bool kernels_can_read(const Stream& stream, const Image& image) {
+  const Layout& layout = image.layout;
+  const size_t block_size = image.block->size();
   const size_t alignment = std::max(GST_VIDEO_INFO_COMP_PSTRIDE(&stream.in, 0), 4);
   for (int i = 0; i < layout.planes(); ++i) {
     const Plane& plane = layout[i];
@@ -26,7 +28,7 @@ bool kernels_can_read(const Stream& stream, const Layout& layout, size_t block_s
         plane.offset + plane.stride * (plane.height - 1) + round_up<size_t>(stream.input_row_bytes(i), 4);
     if ((plane.offset | plane.stride) % alignment != 0 || end > block_size) return false;
   }
-  return block_size <= G_MAXUINT;
+  return block_size <= G_MAXUINT && image.block->is_aligned();
 }
 
 // Rows for the link need not pass through the cache, and the link reads them faster from memory. `to` is aligned.
@@ -43,7 +45,7 @@ void copy_past_cache(uint8_t* to, const uint8_t* from, size_t count) {
 }
 
 // The rows that fall in `part`, of so many `parts`.
-void copy_rows(const uint8_t* from, const Plane& source, uint8_t* to, const Plane& target, size_t row_bytes,
+void copy_part(const uint8_t* from, const Plane& source, uint8_t* to, const Plane& target, size_t row_bytes,
                const cv::Range& part, int parts) {
   const size_t first = source.height * part.start / parts, end = source.height * part.end / parts;
   const auto copy_bytes = parts > 1 ? copy_past_cache : [](uint8_t* to, const uint8_t* from, size_t count) {
@@ -57,6 +59,16 @@ void copy_rows(const uint8_t* from, const Plane& source, uint8_t* to, const Plan
   }
 }
 
+void refuse_borrowed_memory(GstBuffer* buffer) {
+  Contents* contents = gst_buffer_n_memory(buffer) == 1 ? Contents::of(gst_buffer_peek_memory(buffer, 0)) : nullptr;
+  const BlockRef block = contents ? contents->block() : nullptr;
+  if (block && block->is_borrowed()) {
+    throw Error(GST_RESOURCE_ERROR_SETTINGS,
+                "The frame's cl_mem is from another OpenCL context than the pipeline's: give that one to the pipeline "
+                "with gst_cl_context_give_to(), or put cldownload first to copy the frame through the host");
+  }
+}
+
 }  // namespace
 
 Contents* resident_contents(const Stream& stream, GstBuffer* buffer) {
@@ -66,16 +78,16 @@ Contents* resident_contents(const Stream& stream, GstBuffer* buffer) {
 
 Image Staging::to_device(const Stream& stream, GstBuffer* buffer, Layout layout) {
   Contents* contents = resident_contents(stream, buffer);
+  if (!contents) refuse_borrowed_memory(buffer);
   Image image{contents ? contents->block() : nullptr, layout};
   for (int i = 0; image.block && i < layout.planes(); ++i)
     image.layout[i].offset += gst_buffer_peek_memory(buffer, 0)->offset;
-  if (!image.block || !kernels_can_read(stream, image.layout, image.block->size()))
-    image = copy(stream, buffer, layout);
+  if (!image.block) image = copy(stream, buffer, layout);
   image.block->start_upload();
-  return image;
+  return contents && !kernels_can_read(stream, image) ? realign(stream, image) : image;
 }
 
-Image Staging::copy(const Stream& stream, GstBuffer* buffer, const Layout& layout) {
+Layout Staging::staged_layout(const Stream& stream, const Layout& layout) {
   Layout staged = layout;
   size_t size = 0;
   for (int i = 0; i < layout.planes(); ++i) {
@@ -83,8 +95,25 @@ Image Staging::copy(const Stream& stream, GstBuffer* buffer, const Layout& layou
     staged[i].stride = round_up(stream.input_row_bytes(i), kRowAlignment);
     size += staged[i].stride * staged[i].height;
   }
-  const bool is_first = !pool_ || pool_->block_size() != size;
-  if (is_first) pool_ = std::make_shared<BlockPool>(stream.context, size);
+  if (!pool_ || pool_->block_size() != size) pool_ = std::make_shared<BlockPool>(stream.context, size);
+  return staged;
+}
+
+Image Staging::realign(const Stream& stream, const Image& image) {
+  const Layout staged = staged_layout(stream, image.layout);
+  const int track = last_track_ = (last_track_ + 1) % stream.context->tracks.count();
+  const BlockRef block = pool_->acquire_for_track(track);
+  for (int i = 0; i < staged.planes(); ++i) {
+    copy_rows(*image.block, {image.layout[i].offset, image.layout[i].stride}, *block,
+              {staged[i].offset, staged[i].stride}, stream.input_row_bytes(i), staged[i].height, track);
+  }
+  return {block, staged};
+}
+
+Image Staging::copy(const Stream& stream, GstBuffer* buffer, const Layout& layout) {
+  const bool is_first = !pool_;
+  const Layout staged = staged_layout(stream, layout);
+  const size_t size = pool_->block_size();
   const BlockRef block = pool_->acquire_for_host();
   uint8_t* const target = block->begin_host_write();
 
@@ -96,7 +125,7 @@ Image Staging::copy(const Stream& stream, GstBuffer* buffer, const Layout& layou
     const int parts = is_alone ? 1 : std::clamp(static_cast<int>(size / kMinBytesPerPart), 1, kMaxCopyParts);
     cv::parallel_for_({0, parts}, [&](const cv::Range& part) {
       for (int i = 0; i < layout.planes(); ++i) {
-        copy_rows(map.data, layout[i], target, staged[i], stream.input_row_bytes(i), part, parts);
+        copy_part(map.data, layout[i], target, staged[i], stream.input_row_bytes(i), part, parts);
       }
     });
     gst_buffer_unmap(buffer, &map);

@@ -12,14 +12,18 @@ Contents* resident_contents(const Stream& stream, GstBuffer* buffer);
 // Brings an element's input frames to the device.
 class Staging {
  public:
-  // Takes the buffer's own block where kernels can read it. Else it copies the frame, and is done with the buffer on
-  // return: a camera has few, and some reuse theirs at once.
+  // Takes the buffer's own block where kernels can read it. Else it copies the frame, on the device if it is there,
+  // and is done with a foreign buffer on return: a camera has few, and some reuse theirs at once.
   Image to_device(const Stream& stream, GstBuffer* buffer, Layout layout);
 
  private:
   Image copy(const Stream& stream, GstBuffer* buffer, const Layout& layout);
+  Image realign(const Stream& stream, const Image& image);
+  // Where the rows go in a block of pool_, which it makes to fit.
+  Layout staged_layout(const Stream& stream, const Layout& layout);
 
   std::shared_ptr<BlockPool> pool_;
+  int last_track_ = 0;
 };
 
 }  // namespace gstcl

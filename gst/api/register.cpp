@@ -1,0 +1,30 @@
+#include "gst/cl/gstcl.h"
+#include "gst/elements/elements.h"
+#include "gst/filter/operation.h"
+
+namespace gstcl {
+namespace {
+
+// clang-format off
+constexpr std::pair<const char*, const ElementInfo*> kFilters[] = {
+    {"clautogamma", &kAutoGamma},
+    {"clbayer2rgb", &kBayerToRgb},
+    {"clconvert", &kConvert},
+    {"cldownload", &kDownload},
+    {"clgaussian", &kGaussian},
+    {"clremap", &kRemap},
+    {"clupload", &kUpload},
+};
+// clang-format on
+
+}  // namespace
+}  // namespace gstcl
+
+// No OpenCL call belongs here: the elements register on any machine, and say what is missing when they start.
+gboolean gst_cl_register_elements(GstPlugin* plugin) {
+  using namespace gstcl;
+  for (const auto& [name, info] : kFilters) {
+    if (!gst_element_register(plugin, name, GST_RANK_NONE, register_filter(*info))) return FALSE;
+  }
+  return gst_element_register(plugin, "clbayerparse", GST_RANK_NONE, bayer_parse_type());
+}
