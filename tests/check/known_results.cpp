@@ -1,0 +1,59 @@
+// What gst-cl-info --check knows: that it covers every element, and that its digests are of right pictures.
+#include "tools/known_results.h"
+
+#include <opencv2/calib3d.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "tests/check/support/harness.h"
+#include "tests/check/support/program_output.h"
+
+namespace gstcl::test {
+namespace {
+
+TEST(every_element_has_a_check_and_passes_it) {
+  GList* features = gst_registry_get_feature_list_by_plugin(gst_registry_get(), "opencl");
+  std::vector<std::string> lines;
+  for (const GList* feature = features; feature; feature = feature->next) {
+    if (GST_IS_ELEMENT_FACTORY(feature->data))
+      lines.push_back(join('\n', info::known_result(GST_OBJECT_NAME(feature->data)).name, ' '));
+  }
+  gst_plugin_feature_list_free(features);
+  CHECK(!lines.empty());
+  check_program({kInfoProgram, "--check", "--timeout=300"}, 0, lines);
+}
+
+struct Peer {
+  const char* name;
+  double levels;
+  void (*run)(const cv::Mat& in, cv::Mat& out);
+};
+
+// Where OpenCV has the same operation.
+const Peer kPeers[] = {
+    {"clgaussian", 1,
+     [](const cv::Mat& in, cv::Mat& out) {
+       cv::GaussianBlur(in, out, {5, 5}, 1.5);
+     }},
+};
+
+TEST(the_digests_are_of_what_opencv_makes) {
+  for (const Peer& peer : kPeers) {
+    const Case label(peer.name);
+    const info::KnownResult& known = info::known_result(peer.name);
+    Bytes input = known.input.frame();
+    Harness harness(known.line);
+    harness.set_input_caps(known.input.caps());
+    Bytes output = bytes_of(harness.process(buffer_of(input)).get());
+    CHECK_EQ(known.judge(input, output), "");
+
+    const int type = CV_8UC(known.input.channels);
+    cv::Mat expected, difference;
+    peer.run(cv::Mat(info::kHeight, info::kWidth, type, input.data()), expected);
+    cv::absdiff(cv::Mat(info::kHeight, info::kWidth, type, output.data()), expected, difference);
+    cv::multiply(difference, cv::Scalar(1, 1, 1, 0), difference);  // not the x byte
+    CHECK(cv::norm(difference, cv::NORM_INF) <= peer.levels, cv::norm(difference, cv::NORM_INF));
+  }
+}
+
+}  // namespace
+}  // namespace gstcl::test

@@ -1,0 +1,48 @@
+// For LD_PRELOAD: makes the driver misbehave on the kernels that FAULTS names, as in "blur=wrong store=crash".
+// "devices=absent" hides the devices.
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <string>
+
+namespace {
+
+bool has_fault(const std::string& subject, const char* fault) {
+  const char* faults = std::getenv("FAULTS");
+  return faults && (' ' + std::string(faults)).find(' ' + subject + '=' + fault) != std::string::npos;
+}
+
+}  // namespace
+
+extern "C" cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_uint num_entries,
+                                 cl_device_id* devices, cl_uint* num_devices) {
+  if (has_fault("devices", "absent")) return CL_DEVICE_NOT_FOUND;
+  static auto* const next = reinterpret_cast<decltype(&clGetDeviceIDs)>(dlsym(RTLD_NEXT, "clGetDeviceIDs"));
+  return next(platform, device_type, num_entries, devices, num_devices);
+}
+
+extern "C" cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                                         const size_t* global_work_offset, const size_t* global_work_size,
+                                         const size_t* local_work_size, cl_uint num_events_in_wait_list,
+                                         const cl_event* event_wait_list, cl_event* event) {
+  static auto* const name_of = reinterpret_cast<decltype(&clGetKernelInfo)>(dlsym(RTLD_NEXT, "clGetKernelInfo"));
+  char name[256] = {};
+  name_of(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, nullptr);
+  if (has_fault(name, "crash")) {
+    const rlimit no_core{};
+    setrlimit(RLIMIT_CORE, &no_core);
+    std::signal(SIGSEGV, SIG_DFL);
+    std::raise(SIGSEGV);
+  }
+  while (has_fault(name, "hang")) pause();
+  // Only the first work group runs.
+  if (has_fault(name, "wrong")) global_work_size = local_work_size;
+  static auto* const next =
+      reinterpret_cast<decltype(&clEnqueueNDRangeKernel)>(dlsym(RTLD_NEXT, "clEnqueueNDRangeKernel"));
+  return next(command_queue, kernel, work_dim, global_work_offset, global_work_size, local_work_size,
+              num_events_in_wait_list, event_wait_list, event);
+}

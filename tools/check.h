@@ -1,0 +1,16 @@
+// --check: each known result in a process of its own, which a driver may crash or hang.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace gstcl::info {
+
+// Prints a line for each of `names`, or for every check if there are none. Returns whether all passed.
+bool check(std::vector<std::string> names, int timeout_seconds);
+
+// The other side: main() calls it with the argument of this hidden option.
+inline constexpr const char* kChildOption = "check-in-this-process";
+bool check_in_this_process(const std::string& name);
+
+}  // namespace gstcl::info
