@@ -20,8 +20,9 @@ opencl_dep = declare_dependency(
     '-DCL_TARGET_OPENCL_VERSION=110',
   ],
 )
-# Debian ships opencv4.pc only with the whole of OpenCV, and its imgcodecs would load 140 libraries.
 cpp = meson.get_compiler('cpp')
+cpp.has_header('CL/opencl.hpp', dependencies: opencl_dep, required: true)
+# Debian ships opencv4.pc only with the whole of OpenCV, and its imgcodecs would load 140 libraries.
 opencv_package = dependency('opencv5', 'opencv4', required: false, method: 'pkg-config', include_type: 'system')
 opencv_dirs = []
 if opencv_package.found()
@@ -42,12 +43,20 @@ foreach module : has_opencv5 ? ['core', 'geometry', 'stereo', 'calib'] : ['core'
   opencv_libraries += cpp.find_library('opencv_' + module, dirs: opencv_dirs)
 endforeach
 opencv_dep = declare_dependency(dependencies: [opencv_headers, opencv_libraries])
-imgproc_dep = cpp.find_library('opencv_imgproc', dirs: opencv_dirs)
+# As a subproject it builds only what it installs. The tests run the examples.
+builds_tests = get_option('tests') and not meson.is_subproject()
+builds_examples = builds_tests or (get_option('examples') and not meson.is_subproject())
+if builds_examples
+  imgproc_dep = cpp.find_library('opencv_imgproc', dirs: opencv_dirs)
+endif
 root_include = include_directories('.')
 
 subdir('kernels')
 subdir('gst')
-if get_option('tests')
+subdir('tools')
+if builds_tests
   subdir('tests')
 endif
-subdir('examples')
+if builds_examples
+  subdir('examples')
+endif
