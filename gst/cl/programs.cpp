@@ -36,6 +36,10 @@ bool has_failed(const ProgramBuild& build) {
   }
 }
 
+const std::string& name_of(const ProgramSource& source) {
+  return source.foreign_name.empty() ? source.first_kernels.front() : source.foreign_name;
+}
+
 }  // namespace
 
 cl::Kernel Program::create_kernel(const std::string& name) const {
@@ -74,19 +78,21 @@ ProgramBuild Programs::request(const ProgramSource& source) {
 
 ProgramRef Programs::build(const ProgramSource& source) const {
   const GstClockTime begin = gst_util_get_timestamp();
-  // A kernel's own limit on the group size is known only once it is built.
-  const int most = static_cast<int>(std::bit_floor<unsigned>(device_.max_group_size));
-  for (int group_size = std::min(source.group_size, most);; group_size /= 2) {
-    cl::Program handle = load(source, group_size);
-    const bool is_from_source = !handle();
-    if (is_from_source) handle = compile(source, group_size);
-    if (is_from_source && group_size > kSmallestGroup && !fits(handle, group_size)) continue;
-    auto program = std::make_shared<Program>(handle, device_.handle, group_size, source.set_idle_arguments);
-    const auto compiling = is_from_source ? hold_up_exit() : std::shared_lock<std::shared_mutex>();
-    for (const std::string& name : source.first_kernels) program->create_kernel(name);
-    program->build_time = std::make_shared<const BuildTime>(BuildTime{begin, gst_util_get_timestamp(), is_from_source});
-    return program;
+  // A kernel's own limit on the group size is known only once it is built, and only a program that fits is saved.
+  const int largest = std::min(source.group_size, static_cast<int>(std::bit_floor<unsigned>(device_.max_group_size)));
+  int group_size = largest;
+  cl::Program handle = load(source, group_size);
+  while (!handle() && group_size > kSmallestGroup) handle = load(source, group_size /= 2);
+  const bool is_from_source = !handle();
+  if (is_from_source) {
+    handle = compile(source, group_size = largest);
+    while (group_size > kSmallestGroup && !fits(handle, group_size)) handle = compile(source, group_size /= 2);
   }
+  auto program = std::make_shared<Program>(handle, device_.handle, group_size, source.set_idle_arguments);
+  const auto compiling = is_from_source ? hold_up_exit() : std::shared_lock<std::shared_mutex>();
+  for (const std::string& name : source.first_kernels) program->create_kernel(name);
+  program->build_time = std::make_shared<const BuildTime>(BuildTime{begin, gst_util_get_timestamp(), is_from_source});
+  return program;
 }
 
 void Programs::save(const ProgramSource& source, const Program& program) const {
@@ -99,8 +105,9 @@ void Programs::save(const ProgramSource& source, const Program& program) const {
               program.handle.getInfo<CL_PROGRAM_BINARIES>().at(own - devices.begin()));
 }
 
-std::string Programs::build_options(int group_size) const {
+std::string Programs::build_options(const ProgramSource& source, int group_size) const {
   // PoCL 3 aborts if it hands over the binary of a running kernel that declares its group size.
+  if (!source.foreign_name.empty()) return device_.is_cpu ? "-w -Dreqd_work_group_size=work_group_size_hint" : "-w";
   return join("-cl-std=CL1.1 -w -DGROUP=", group_size, " -DDECLARES_GROUP=", !device_.is_cpu);
 }
 
@@ -108,7 +115,7 @@ std::string Programs::cache_key(const ProgramSource& source, int group_size) con
   const cl::Platform platform(device_.handle.getInfo<CL_DEVICE_PLATFORM>());
   return join(device_.platform, '\n', platform.getInfo<CL_PLATFORM_VERSION>(), '\n', device_.name, '\n',
               device_.handle.getInfo<CL_DEVICE_VERSION>(), '\n', device_.handle.getInfo<CL_DRIVER_VERSION>(), '\n',
-              build_options(group_size), '\n', source.text);
+              build_options(source, group_size), '\n', group_size, '\n', source.text);
 }
 
 cl::Program Programs::load(const ProgramSource& source, int group_size) const {
@@ -116,8 +123,8 @@ cl::Program Programs::load(const ProgramSource& source, int group_size) const {
   if (binary.empty()) return {};
   try {
     cl::Program program(context_, {device_.handle}, {binary});
-    program.build({device_.handle}, build_options(group_size).c_str());
-    GST_INFO("loaded %s from the cache", source.first_kernels.front().c_str());
+    program.build({device_.handle}, build_options(source, group_size).c_str());
+    GST_INFO("loaded %s from the cache", name_of(source).c_str());
     return program;
   } catch (const cl::Error& error) {
     GST_WARNING("the driver refused a cached program: %s", describe(error).what());
@@ -129,13 +136,13 @@ cl::Program Programs::compile(const ProgramSource& source, int group_size) const
   const auto compiling = hold_up_exit();
   cl::Program program(context_, source.text);
   try {
-    program.build({device_.handle}, build_options(group_size).c_str());
+    program.build({device_.handle}, build_options(source, group_size).c_str());
   } catch (const cl::BuildError& error) {
-    throw Error(GST_LIBRARY_ERROR_FAILED, join("The kernel \"", source.first_kernels.front(), "\" does not build on ",
-                                               device_.name, ": clBuildProgram returned ", error.err(), '\n',
-                                               program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle)));
+    throw BuildFailure(join("The kernel \"", name_of(source), "\" does not build on ", device_.name,
+                            ": clBuildProgram returned ", error.err()),
+                       program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle));
   }
-  GST_INFO("compiled %s", source.first_kernels.front().c_str());
+  GST_INFO("compiled %s", name_of(source).c_str());
   return program;
 }
 
@@ -147,6 +154,23 @@ bool Programs::fits(cl::Program& program, int group_size) const {
            kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_.handle) <=
                device_.handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
   });
+}
+
+ProgramRef ForeignPrograms::build(Programs& programs, const ProgramSource& source) {
+  const ProgramBuild build = programs.request(source);
+  ProgramRef program = build.program.get();
+  builds_.push_back(build);
+  BuildTime total = *program->build_time;
+  if (build_time_) {
+    total.begin -= std::min(total.begin, build_time_->end - build_time_->begin);
+    total.is_from_source |= build_time_->is_from_source;
+  }
+  build_time_ = std::make_shared<const BuildTime>(total);
+  return program;
+}
+
+void ForeignPrograms::save() const {
+  for (const ProgramBuild& build : builds_) build.saved.wait();
 }
 
 }  // namespace gstcl

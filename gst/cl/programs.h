@@ -14,11 +14,20 @@ namespace gstcl {
 struct ProgramSource {
   std::string text;
   // The work-group size wanted. The program sees the size that it really gets as GROUP.
-  int group_size;
+  int group_size = 1;
   // Made ready along with the build.
-  std::vector<std::string> first_kernels;
+  std::vector<std::string> first_kernels = {};
   // Arguments with which any of its kernels does nothing.
-  void (*set_idle_arguments)(cl::Kernel&);
+  void (*set_idle_arguments)(cl::Kernel&) = nullptr;
+  // What to call a program that is not made of our kernel files. It gets the compiler's own dialect, and no GROUP.
+  std::string foreign_name = {};
+};
+
+struct BuildFailure : Error {
+  BuildFailure(const std::string& summary, const std::string& log)
+      : Error(GST_LIBRARY_ERROR_FAILED, summary + '\n' + log), log(log) {}
+
+  std::string log;
 };
 
 // Thread-safe.
@@ -64,7 +73,7 @@ class Programs {
  private:
   [[nodiscard]] ProgramRef build(const ProgramSource& source) const;
   void save(const ProgramSource& source, const Program& program) const;
-  [[nodiscard]] std::string build_options(int group_size) const;
+  [[nodiscard]] std::string build_options(const ProgramSource& source, int group_size) const;
   [[nodiscard]] std::string cache_key(const ProgramSource& source, int group_size) const;
   [[nodiscard]] cl::Program load(const ProgramSource& source, int group_size) const;
   [[nodiscard]] cl::Program compile(const ProgramSource& source, int group_size) const;
@@ -77,6 +86,21 @@ class Programs {
   std::mutex mutex_;
   // Last, so that its destructor waits for the threads while the rest still stands.
   std::map<std::string, ProgramBuild> builds_;  // mutex_
+};
+
+// The foreign programs that one stage needs, whether to launch them or to get ready.
+class ForeignPrograms {
+ public:
+  // Waits for the program.
+  ProgramRef build(Programs& programs, const ProgramSource& source);
+  // Puts them into the disk cache, which can take seconds.
+  void save() const;
+  // Of all of them, as if they were one.
+  [[nodiscard]] const std::shared_ptr<const BuildTime>& build_time() const { return build_time_; }
+
+ private:
+  std::vector<ProgramBuild> builds_;
+  std::shared_ptr<const BuildTime> build_time_;
 };
 
 }  // namespace gstcl

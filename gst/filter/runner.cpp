@@ -13,6 +13,9 @@ constexpr int kCpuGroupsPerUnit = 8;
 
 constexpr int kCpuStripColumns = 1024;
 
+// Saving takes seconds on a CPU, and a user may try dozens of kernels in one stream.
+constexpr size_t kForeignProgramsToSave = 4;
+
 const Code* code_in(const Work& work, Slot slot) { return work[slot] ? work[slot]->code : nullptr; }
 
 }  // namespace
@@ -59,6 +62,7 @@ void Runner::wait_for_programs() {
 void Runner::save_programs() {
   const std::lock_guard lock(mutex_);
   for (const Built& built : programs_) built.build.saved.wait();
+  for (const auto& programs : foreign_programs_) programs->save();
 }
 
 Runner::Built& Runner::find_locked(const Work& work) {
@@ -134,10 +138,8 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
     found = built_.kernels.emplace(name, Kernel(program_.create_kernel(std::string(name)))).first;
   }
   Kernel& kernel = found->second;
-  const cl::CommandQueue& queue = runner_.context_->tracks[work.track];
 
-  WaitList waits{queue};
-  runner_.context_->tracks.add_waits(work.track, waits.events);
+  WaitList waits = begin_waits();
   Arguments arguments{};
   arguments.in = from.block->before_read(waits);
   // The pass that a survey is for reads the frame again, and its event will do.
@@ -157,11 +159,9 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
   kernel.set(arguments);
 
   const auto in_order = runner_.context_->tracks.lock(work.track);
-  Fence done{{runner_.context_, &queue}, {}};
   const auto group = static_cast<size_t>(group_size());
-  queue.enqueueNDRangeKernel(kernel.handle, cl::NullRange, {grid.across * group, static_cast<size_t>(grid.down)},
-                             {group, 1}, &waits.events, sample_.weight || waits.wants_event ? &done.event : nullptr);
-  if (sample_.weight) sample_.launches.push_back({done.event, std::string(name), program_.build_time});
+  const Fence done = enqueue(name, kernel.handle, {grid.across * group, static_cast<size_t>(grid.down)}, {group, 1},
+                             waits, program_.build_time);
 
   from.block->after_read(done);
   if (to.block) to.block->after_write(done);
@@ -170,6 +170,39 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
     if (stage && stage->table) stage->table->after_read(done);
     if (stage && stage->findings) stage->findings->after_read(done);
   }
+}
+
+void Pass::launch_foreign(const ForeignLaunch& launch, Block& from, Block& to,
+                          const std::function<void(cl_mem, cl_mem)>& set_arguments) {
+  const std::shared_ptr<const ForeignPrograms>& programs = work[Slot::sink]->foreign_programs;
+  auto& to_save = runner_.foreign_programs_;
+  if (to_save.empty() || to_save.back() != programs) to_save.push_back(programs);
+  if (to_save.size() > kForeignProgramsToSave) to_save.pop_front();
+
+  WaitList waits = begin_waits();
+  cl_mem in = from.before_read(waits), out = to.before_write(waits);
+  if (set_arguments) set_arguments(in, out);
+
+  const auto in_order = runner_.context_->tracks.lock(work.track);
+  const Fence done = enqueue(launch.name, launch.kernel, launch.global, launch.local, waits, programs->build_time());
+  from.after_read(done);
+  to.after_write(done);
+}
+
+WaitList Pass::begin_waits() const {
+  WaitList waits{runner_.context_->tracks[work.track]};
+  runner_.context_->tracks.add_waits(work.track, waits.events);
+  return waits;
+}
+
+Fence Pass::enqueue(std::string_view name, const cl::Kernel& kernel, const cl::NDRange& global,
+                    const cl::NDRange& local, const WaitList& waits,
+                    const std::shared_ptr<const BuildTime>& build_time) {
+  Fence done{{runner_.context_, &waits.queue}, {}};
+  waits.queue.enqueueNDRangeKernel(kernel, cl::NullRange, global, local, &waits.events,
+                                   sample_.weight || waits.wants_event ? &done.event : nullptr);
+  if (sample_.weight) sample_.launches.push_back({done.event, std::string(name), build_time});
+  return done;
 }
 
 void Pass::store(const Image& to) { launch("store", blocks(to.layout.width, to.layout.height, 16), work.input, to); }

@@ -1,6 +1,7 @@
 // Turns Work into programs and launches.
 #pragma once
 
+#include <deque>
 #include <list>
 #include <span>
 
@@ -22,6 +23,13 @@ struct Grid {
   }
 
   int across, down, band;
+};
+
+// A kernel from one of a sink's foreign programs.
+struct ForeignLaunch {
+  std::string name;
+  cl::Kernel kernel;
+  cl::NDRange global, local;
 };
 
 // One element's kernels and launches. Thread-safe, since whoever maps a frame may run its work.
@@ -60,6 +68,7 @@ class Runner {
   std::mutex mutex_;
   std::list<Built> programs_;                                                // mutex_
   std::array<std::array<BlockRef, kScratchBlocks>, Tracks::kMost> scratch_;  // mutex_
+  std::deque<std::shared_ptr<const ForeignPrograms>> foreign_programs_;      // mutex_; the newest, to be saved
   std::atomic<bool> has_unsampled_launches_ = false;
 };
 
@@ -76,6 +85,9 @@ class Pass {
 
   void launch(std::string_view name, const Grid& grid, const Image& from, const Image& to,
               const BlockRef& scratch = nullptr);
+  // The kernel reads `from` and writes `to`, which may be the same. `set_arguments` gets their buffers.
+  void launch_foreign(const ForeignLaunch& launch, Block& from, Block& to,
+                      const std::function<void(cl_mem from, cl_mem to)>& set_arguments = nullptr);
   // Replaces the sink's values for the launches that follow.
   void set_values(const cl_int16& values) { values_ = values; }
   // Launches kernels/store.cl, which writes what the source and the point operation make.
@@ -99,6 +111,10 @@ class Pass {
   Pass(Runner& runner, const Work& work, const Image& out, const BlockRef& state, Ledger::Sample& sample);
 
   void run();
+  [[nodiscard]] WaitList begin_waits() const;
+  // The caller holds the track's lock until the blocks know of the fence.
+  Fence enqueue(std::string_view name, const cl::Kernel& kernel, const cl::NDRange& global, const cl::NDRange& local,
+                const WaitList& waits, const std::shared_ptr<const BuildTime>& build_time);
 
   Runner& runner_;
   Ledger::Sample& sample_;

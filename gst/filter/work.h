@@ -36,6 +36,8 @@ struct Stage {
   // For a sink: whether it reads through a source and a point operation, and whether it writes through an output.
   bool takes_source = true;
   bool takes_output = false;
+  // For a sink that uses Pass::launch_foreign().
+  std::shared_ptr<const ForeignPrograms> foreign_programs = nullptr;
 
   // Whether Operation::fit_to_frame() must see it.
   bool varies_by_frame = false;

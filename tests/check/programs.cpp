@@ -1,0 +1,36 @@
+// The builder of programs, for what no element's kernels bring about on a roomy device.
+#include "gst/cl/programs.h"
+
+#include "tests/check/support/check.h"
+#include "tests/check/support/cl_calls.h"
+#include "tests/check/support/files.h"
+
+namespace gstcl::test {
+namespace {
+
+TEST(a_program_that_needs_smaller_groups_is_not_compiled_again) {
+  const TempDir dir;
+  const ScopedEnv cache("GST_CL_CACHE_DIR", dir.path());
+  const DeviceInfo device = select_device("");
+  const cl::Context context(device.handle);
+  const ProgramSource source{
+      .text = join("kernel void greedy(global int* out) {\n  local int words[GROUP > 32 ? ",
+                   device.handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() / 4 + 1,
+                   " : 32];\n  if (!out) return;\n"
+                   "  words[out[0]] = 1;\n  barrier(CLK_LOCAL_MEM_FENCE);\n  out[1] = words[out[2]];\n}\n"),
+      .group_size = 64,
+      .first_kernels = {"greedy"},
+      .set_idle_arguments = [](cl::Kernel& kernel) { kernel.setArg(0, sizeof(cl_mem), nullptr); }};
+
+  for (const int compiles : {2, 0}) {
+    const Calls before = calls_so_far();
+    Programs programs(context, device);
+    const ProgramBuild build = programs.request(source);
+    CHECK_EQ(build.program.get()->group_size, 32);
+    build.saved.wait();
+    CHECK_EQ((calls_so_far() - before)[Call::source], compiles);
+  }
+}
+
+}  // namespace
+}  // namespace gstcl::test
