@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "examples/support/timing.h"
+#include "examples/vision/page.h"
 
 namespace gstcl {
 namespace {
@@ -41,6 +42,12 @@ Bench::Bench(Options chosen)
 }
 
 Footage& Bench::footage(cv::Size size) { return footage_.try_emplace(text_of(size), photographs_, size).first->second; }
+
+Footage& Bench::pages(cv::Size size) {
+  const std::string key = text_of(size);
+  if (!pages_.contains(key)) pages_.try_emplace(key, std::vector{draw_page(size, 0), draw_page(size, 1)}, size);
+  return pages_.at(key);
+}
 
 Feed Bench::feed(const Work& work, cv::Size size, Origin origin, Ending ending) {
   return {work.elements(footage(size).calibration()), work.input, footage(size).frames(work.input), origin, ending};

@@ -21,6 +21,8 @@ class Bench {
 
   const std::vector<cv::Mat>& photographs() const { return photographs_; }
   Footage& footage(cv::Size size);
+  // The same of scanned text.
+  Footage& pages(cv::Size size);
   Feed feed(const Work& work, cv::Size size, Origin origin, Ending ending);
   // Steady wall time per frame, through the pipeline to EOS.
   static double pipeline_ms(Feed& feed, double seconds);
@@ -49,7 +51,7 @@ class Bench {
 
  private:
   std::vector<cv::Mat> photographs_;
-  std::map<std::string, Footage> footage_;
+  std::map<std::string, Footage> footage_, pages_;
   std::optional<npp::Api> npp_;
 };
 

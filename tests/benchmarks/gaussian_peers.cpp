@@ -17,8 +17,6 @@ using Filter = npp::Function<In, int, npp::Size, npp::Point, Out, int, npp::Size
 // Beyond this NPP's own Gaussian is far behind, and takes many seconds to time.
 constexpr int kMostTapsInOneCall = 61;
 
-Out pixels_of(const DeviceMemory& memory) { return static_cast<Out>(memory.get()); }
-
 }  // namespace
 
 NppResult npp_gaussian(const npp::Api& api, const std::vector<cv::Mat>& frames, const cv::Mat& weights,
@@ -29,9 +27,7 @@ NppResult npp_gaussian(const npp::Api& api, const std::vector<cv::Mat>& frames, 
 
   const cv::Mat& first = frames.front();
   const DeviceMemory device_weights = upload(api, weights), between = upload(api, first), output = upload(api, first);
-  std::vector<DeviceMemory> inputs;
-  inputs.reserve(frames.size());
-  for (const cv::Mat& frame : frames) inputs.push_back(upload(api, frame));
+  const std::vector<DeviceMemory> inputs = upload(api, frames);
 
   const npp::StreamContext context = api.context_of(nullptr);
   const npp::Size size{first.cols, first.rows};
@@ -40,16 +36,9 @@ NppResult npp_gaussian(const npp::Api& api, const std::vector<cv::Mat>& frames, 
            npp::kBorderReplicate, context);
   };
   const auto measure = [&](const auto& blur) {
-    size_t turn = 0;
-    const double ms = ms_per_frame(seconds / 2, [&](int count) {
-      for (int i = 0; i < count; ++i) blur(inputs[turn++ % inputs.size()]);
-      api.finish();
-    });
+    const double ms = npp_ms(api, seconds / 2, [&](size_t turn) { blur(inputs[turn % inputs.size()]); });
     blur(inputs.front());
-    cv::Mat result(first.size(), first.type());
-    api.copy_async(result.data, output.get(), bytes_of(result).size(), npp::kCopyByAddress, nullptr);
-    api.finish();
-    return NppResult{ms, result};
+    return NppResult{ms, download(api, output.get(), first.size(), first.type())};
   };
 
   const auto* taps = static_cast<const float*>(device_weights.get());

@@ -35,13 +35,15 @@ constexpr auto kSections = std::to_array<Section>({
     {"remap", section::remap, Usual::kAlways, "lenses and dense maps in each interpolation"},
     {"gaussian", section::gaussian, Usual::kAlways, "the blur from sigma 0.5 to 100"},
     {"convert", section::convert, Usual::kAlways, "conversions and scalings, beside videoconvertscale"},
+    {"vision", section::vision, Usual::kAlways, "each vision element, on photographs and on text"},
+    {"vision-chains", section::vision_chains, Usual::kAlways, "the edges chain and the document chain"},
     {"memory", section::memory, Usual::kAlways, "memory over a long run"},
 });
 
 std::string summary() {
   std::string text = "Times the plugin beside its peers on the device that GST_CL_DEVICE selects.\n\nSections:";
   for (const Section& section : kSections)
-    text += join("\n  ", std::left, std::setw(14), section.name, section.summary);
+    text += join("\n  ", std::left, std::setw(15), section.name, section.summary);
   return text;
 }
 

@@ -11,12 +11,13 @@ benchmark_sources = files(
   'bench.cpp', 'checker.cpp', 'device.cpp', 'feed.cpp', 'first_frame.cpp', 'footage.cpp', 'main.cpp', 'npp_api.cpp',
   'npp_peer.cpp', 'opencv_peer.cpp', 'options.cpp', 'process.cpp', 'spy.cpp', 'table.cpp', 'tone_curve.cpp', 'work.cpp',
   'formats.cpp',
-  'gaussian_peers.cpp', 'remap_peers.cpp',
+  'gaussian_peers.cpp', 'remap_peers.cpp', 'vision_npp.cpp', 'vision_opencv.cpp', 'vision_work.cpp',
+  '../../examples/vision/page.cpp',
 )
 foreach section : [
   'demosaic', 'quality',
   'ceilings', 'convert', 'first_call', 'gst_launch', 'host_time', 'host_to_host', 'kernels', 'lens_map', 'live', 'memory',
-  'gaussian', 'remap', 'resident', 'start',
+  'gaussian', 'remap', 'resident', 'start', 'vision',
 ]
   benchmark_sources += files('sections' / section + '.cpp')
 endforeach

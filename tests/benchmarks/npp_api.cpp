@@ -4,18 +4,17 @@
 
 namespace gstcl::npp {
 
-Libraries::Libraries(const std::string& directory) {
-  // nppc comes before those that need it, which the loader may not find by itself.
-  for (const char* name : {"cudart", "nppc", "nppicc", "nppist", "nppig", "nppif"}) {
+Libraries::Libraries(const std::string& directory, const std::vector<const char*>& names) {
+  for (const char* name : names) {
     void* handle = dlopen(join(directory, "/lib", name, ".so").c_str(), RTLD_LAZY);
     if (!handle) throw std::runtime_error(dlerror());
     handles_.push_back(handle);
   }
 }
 
-void* Libraries::find(const char* name) const {
+void* Libraries::find(const std::string& name) const {
   for (void* handle : handles_) {
-    if (void* address = dlsym(handle, name)) return address;
+    if (void* address = dlsym(handle, name.c_str())) return address;
   }
   throw std::runtime_error(join("This CUDA has no ", name));
 }

@@ -39,14 +39,15 @@ enum Attribute {
 constexpr int kCopyByAddress = 4;
 constexpr int kBayerRggb = 1;
 constexpr int kInterpolationUndefined = 0, kInterpolationLinear = 2;
-constexpr int kMask5x5 = 201;
+constexpr int kMask3x3 = 200, kMask5x5 = 201;
+constexpr int kSobel = 0, kNormL1 = 1, kLessOrEqual = 1;
 constexpr int kBorderReplicate = 2;
 
-// Loads CUDA and NPP for good. Throws if one is missing.
+// Loads these of CUDA's libraries for good. Throws if one is missing.
 class Libraries {
  public:
-  explicit Libraries(const std::string& directory);
-  void* find(const char* name) const;
+  Libraries(const std::string& directory, const std::vector<const char*>& names);
+  void* find(const std::string& name) const;
 
  private:
   std::vector<void*> handles_;
@@ -56,7 +57,7 @@ class Libraries {
 template <class... Arguments>
 class Function {
  public:
-  Function(const Libraries& libraries, const char* name)
+  Function(const Libraries& libraries, const std::string& name)
       : name_(name), address_(reinterpret_cast<int (*)(Arguments...)>(libraries.find(name))) {}
 
   auto unchecked() const { return address_; }
@@ -65,7 +66,7 @@ class Function {
   }
 
  private:
-  const char* name_;
+  std::string name_;
   int (*address_)(Arguments...);
 };
 
@@ -73,7 +74,9 @@ struct Api {
   using In = const uint8_t*;
   using Out = uint8_t*;
 
-  explicit Api(const std::string& directory) : libraries(directory) {}
+  // nppc comes before those that need it, which the loader may not find by itself.
+  explicit Api(const std::string& directory)
+      : libraries(directory, {"cudart", "nppc", "nppicc", "nppist", "nppig", "nppif"}) {}
 
   StreamContext context_of(void* stream) const;
 

@@ -138,7 +138,9 @@ class Lane {
   const float *map_x_ = nullptr, *map_y_ = nullptr;
 };
 
-double time_frames(const npp::Api& api, double seconds, const std::function<void(size_t turn)>& frame) {
+}  // namespace
+
+double npp_ms(const npp::Api& api, double seconds, const std::function<void(size_t turn)>& frame) {
   size_t turn = 0;
   return ms_per_frame(seconds, [&](int frames) {
     for (int i = 0; i < frames; ++i) frame(turn++);
@@ -146,13 +148,11 @@ double time_frames(const npp::Api& api, double seconds, const std::function<void
   });
 }
 
-}  // namespace
-
 NppResult npp_resident(const npp::Api& api, const Work& work, Footage& footage, double seconds) {
   Lane lane(api, work, footage);
   std::vector<const uint8_t*> inputs;
   for (const cv::Mat& frame : footage.frames(work.input)) inputs.push_back(lane.upload(frame));
-  const double ms = time_frames(api, seconds, [&](size_t turn) { lane.process(inputs[turn % inputs.size()]); });
+  const double ms = npp_ms(api, seconds, [&](size_t turn) { lane.process(inputs[turn % inputs.size()]); });
   return {ms, lane.result_for(inputs.front())};
 }
 
@@ -178,7 +178,7 @@ NppResult npp_host_to_host(const npp::Api& api, const Work& work, Footage& foota
     lane.copy(device_inputs[slot], host_inputs[turn % frames.size()], input_bytes);
     lane.copy(host_outputs[slot], lane.process(device_inputs[slot]), lane.output_bytes());
   };
-  const double ms = time_frames(api, seconds, send);
+  const double ms = npp_ms(api, seconds, send);
   send(0);
   api.finish();
   return {ms, cv::Mat(footage.size(), lanes.front().output_type(), host_outputs[0]).clone()};

@@ -122,6 +122,11 @@ Memory live_memory() {
   return memory;
 }
 
+double Launch::ms() const {
+  return milliseconds(std::chrono::nanoseconds(event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                                               event.getProfilingInfo<CL_PROFILING_COMMAND_START>()));
+}
+
 LaunchRecorder::LaunchRecorder() { records().recording = true; }
 
 LaunchRecorder::~LaunchRecorder() {

@@ -23,6 +23,8 @@ struct Memory {
 Memory live_memory();
 
 struct Launch {
+  double ms() const;  // on the device
+
   cl::Kernel kernel;
   cl::Event event;
   std::vector<size_t> buffer_sizes;  // of its distinct arguments

@@ -36,10 +36,7 @@ std::vector<KernelTimes> by_kernel(const std::vector<spy::Launch>& launches, con
                                      frame_bytes_per_pixel(launch, work, size),
                                      {}});
     }
-    launch.event.wait();
-    times->ms.push_back(
-        milliseconds(std::chrono::nanoseconds(launch.event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
-                                              launch.event.getProfilingInfo<CL_PROFILING_COMMAND_START>())));
+    times->ms.push_back(launch.ms());
   }
   return kernels;
 }

@@ -20,6 +20,8 @@ void lens_map(Bench& bench);
 void remap(Bench& bench);
 void gaussian(Bench& bench);
 void convert(Bench& bench);
+void vision(Bench& bench);
+void vision_chains(Bench& bench);
 void memory(Bench& bench);
 
 }  // namespace gstcl::section
