@@ -1,0 +1,108 @@
+// clthreshold: docs/clthreshold.md, kernels/threshold.cl and otsu.cl.
+
+#include "gst/elements/elements.h"
+#include "gst/filter/operation.h"
+
+namespace gstcl {
+namespace {
+
+enum class Method { otsu, fixed };
+
+struct Settings {
+  Method method = Method::otsu;
+  int level = 127;
+  bool invert = false;
+  int otsu_level = -1;
+};
+
+std::vector<Property> properties() {
+  using namespace property;
+  return {
+      choice("method", "How the level is found", &Settings::method,
+             enum_type("GstCLThresholdMethod",
+                       {{"otsu", "From each frame's histogram, by Otsu's method"}, {"fixed", "The level property"}})),
+      number("level", "For method=fixed: pixels above it become white", &Settings::level, 0, 255),
+      flag("invert", "Swap black and white in the result", &Settings::invert),
+      number("otsu-level", "The level that Otsu's method found last (-1: none yet)", &Settings::otsu_level, -1, 255,
+             kReadOnly),
+  };
+}
+
+// As kernels/threshold.cl reads them.
+struct Findings {
+  cl_int level, below;
+};
+
+Stage otsu_stage(cl_int below) {
+  return {.slot = Slot::sink,
+          .code = intern({{"last_group.cl", "soft_double.cl", "otsu.cl"}, {}, {"otsu"}, 256}),
+          .values = {{below}},
+          .run = [](Pass& pass) {
+            const Image& in = pass.work.input;
+            pass.launch("otsu", pass.blocks(in.layout.width, in.layout.height, 4), in, pass.out, pass.state);
+          }};
+}
+
+class Threshold : public OperationWith<Settings> {
+  Plan plan(const Stream& stream) override {
+    if (!findings_) {
+      findings_ = std::make_shared<BlockPool>(stream.context, sizeof(Findings));
+      // As Totals in kernels/otsu.cl.
+      for (BlockRef& totals : totals_) totals = Block::holding(stream.context, std::vector<uint32_t>(256 + 1));
+    }
+    const Settings now = settings();
+    const Findings fixed = {now.level, now.invert ? 255 : 0};
+    Stage stage{.slot = Slot::point, .code = intern({{"threshold.cl"}, {}})};
+    if (now.method == Method::otsu) {
+      stage.survey = std::make_shared<const Stage>(otsu_stage(fixed.below));
+      stage.varies_by_frame = true;
+    } else {
+      stage.findings = findings_->acquire_for_host();
+      std::memcpy(stage.findings->begin_host_write(), &fixed, sizeof fixed);
+      stage.findings->end_host_write();
+    }
+    return stream.plan_each_plane([&](const PixelFormat&) { return std::vector{stage}; });
+  }
+
+  void fit_to_frame(Stage& stage, const Work& input, Runner& runner, GstBuffer* /*frame*/) override {
+    stage.findings = findings_->acquire_for_track(input.track);
+    runner.survey(input.with(stage.survey), stage.findings, totals_[input.track]);
+    const std::lock_guard lock(mutex_);
+    unread_ = stage.findings;
+  }
+
+  void refresh(std::string_view name) override {
+    if (name != "otsu-level") return;
+    std::unique_lock lock(mutex_);
+    const BlockRef latest = std::exchange(unread_, nullptr);
+    lock.unlock();
+    if (!latest) return;
+    Findings found{};
+    std::memcpy(&found, latest->read_on_host(), sizeof found);
+    edit([&](Settings& settings) { settings.otsu_level = found.level; });
+  }
+
+  void stop() override {
+    totals_ = {};
+    findings_.reset();
+  }
+
+  std::array<BlockRef, Tracks::kMost> totals_;
+  std::shared_ptr<BlockPool> findings_;
+  std::mutex mutex_;
+  BlockRef unread_;  // mutex_; the latest findings
+};
+
+}  // namespace
+
+const ElementInfo kThreshold = {
+    .type_name = "GstCLThreshold",
+    .long_name = "OpenCL threshold",
+    .classification = "Filter/Effect/Video",
+    .description = "Makes each pixel black or white, at a fixed level or at Otsu's",
+    .input = Input::grey,
+    .properties = properties,
+    .create = create<Threshold>,
+};
+
+}  // namespace gstcl

@@ -1,0 +1,108 @@
+#include <opencv2/imgproc.hpp>
+#include <random>
+
+#include "tests/check/support/cl_calls.h"
+#include "tests/check/support/opencv.h"
+
+namespace gstcl::test {
+namespace {
+
+Picture by_opencv(const Picture& input, int type, int level = 0) {
+  return changed_by(input, 1, [&](cv::Mat plane) {
+    cv::threshold(plane, plane, level, 255, type);
+    return plane;
+  });
+}
+
+// Levels with no pixel between them part a picture alike, so the one that stands for them is the lowest.
+void check_otsu(Harness& harness, const cv::Mat& input) {
+  cv::Mat expected;
+  const double level = cv::threshold(input, expected, 0, 255, cv::THRESH_OTSU);
+  double lowest_alike = 0;
+  cv::minMaxLoc(input & ~expected, nullptr, &lowest_alike);
+  harness.set_input_caps(join("video/x-raw,format=GRAY8,framerate=25/1,width=", input.cols, ",height=", input.rows));
+  Bytes output = bytes_of(harness.process(buffer_of({input.datastart, input.dataend})).get());
+  const int found = get_property<int>(harness.element("filter"), "otsu-level");
+  CHECK(found == level || found == lowest_alike, found, " is not ", level);
+  CHECK_EQ(cv::countNonZero(cv::Mat(input.size(), CV_8U, output.data(), output.size() / input.rows) != expected), 0);
+}
+
+TEST(otsu_is_opencvs_at_every_size) {
+  for (const bool invert : {false, true}) {
+    Harness harness(join("clthreshold invert=", invert));
+    for (const Size size : kSizes) {
+      for (const Pattern pattern : {noise, scene, black, white}) {
+        const Case label(size, " invert=", invert);
+        const Picture input("GRAY8", size, pattern);
+        check_same(filter(harness, input), by_opencv(input, cv::THRESH_OTSU | (invert ? cv::THRESH_BINARY_INV : 0)));
+      }
+    }
+  }
+}
+
+TEST(a_fixed_level_is_opencvs_and_changes_without_a_build) {
+  const Picture input("GRAY8", kSmall, noise);
+  Harness harness("clthreshold name=filter method=fixed");
+  check_same(filter(harness, input), by_opencv(input, cv::THRESH_BINARY, 127));
+  const Calls before = calls_so_far();
+  for (const int level : {0, 1, 128, 254, 255}) {
+    set_property(harness.element("filter"), "level", join(level));
+    set_property(harness.element("filter"), "invert", join(level % 2));
+    check_same(filter(harness, input), by_opencv(input, level % 2 ? cv::THRESH_BINARY_INV : cv::THRESH_BINARY, level));
+  }
+  CHECK_EQ((calls_so_far() - before)[Call::build], 0);
+  CHECK_EQ(get_property<int>(harness.element("filter"), "otsu-level"), -1);
+}
+
+// A histogram that is its own mirror image has two best levels.
+TEST(ties_fall_as_in_opencv) {
+  Harness harness("clthreshold name=filter");
+  std::mt19937 random(1);
+  for (int round = 0; round < 300; ++round) {
+    const Case label("round ", round);
+    const int reach = 1 + random() % 127, centre = reach + random() % (256 - 2 * reach);
+    Bytes pixels(1 + random() % 40, centre);
+    for (int pairs = 1 + random() % 6; pairs > 0; --pairs) {
+      const int distance = 1 + random() % reach, count = 1 + random() % 20;
+      for (const int level : {centre - distance, centre + distance}) pixels.insert(pixels.end(), count, level);
+    }
+    check_otsu(harness, cv::Mat(pixels).t());
+  }
+}
+
+// One pixel in millions tips the balance, by less than a float can tell. From 2^23 pixels on, OpenCV overlooks one
+// that is alone at either end.
+TEST(single_pixels_of_a_large_frame_count_as_in_opencv) {
+  Harness harness("clthreshold name=filter");
+  for (const cv::Size size : {cv::Size(3840, 2160), cv::Size(4096, 2048), cv::Size(4096, 2052)}) {
+    for (const int odd_one : {9, 99, 101, 200}) {
+      const Case label(size.width, 'x', size.height, ' ', odd_one);
+      cv::Mat input(size, CV_8U, 100);
+      input.at<uint8_t>(size.height / 2, 0) = odd_one;
+      check_otsu(harness, input);
+      input.rowRange(0, 400) = 10;
+      input.rowRange(400, 800) = 190;
+      check_otsu(harness, input);
+    }
+  }
+}
+
+TEST(the_level_stays_on_the_device) {
+  const ScopedEnv memory("GST_CL_MEMORY", "discrete");
+  const Picture input("GRAY8", kSmall, scene);
+  Harness harness("clthreshold");
+  filter(harness, input);
+  const Calls before = calls_so_far();
+  for (int frame = 0; frame < 5; ++frame) filter(harness, input);
+  const Calls calls = calls_so_far() - before;
+  CHECK_EQ(calls[Call::read], 5);
+  CHECK_EQ(calls[Call::launch], 2 * 5);
+}
+
+TEST(a_blur_reads_through_it) {
+  const Picture input("GRAY8", kSmall, scene);
+  check_same(filter("clthreshold ! " + kBlur, input), filter(kBlur, by_opencv(input, cv::THRESH_OTSU)));
+}
+
+}  // namespace
+}  // namespace gstcl::test
