@@ -1,0 +1,36 @@
+// Source: the grey of 8-bit RGB pixels, by the same arithmetic as output.cl.
+// The host defines IN_BYTES, and IN_COLOUR_BYTE, where the first colour lies.
+
+// Of the colours as they lie in memory, and then an offset.
+#define LUMA_FACTORS(job) as_float4((job)->source_values.s0123)
+
+typedef int Located;
+
+typedef struct {
+  Words rows[ROWS];
+} Loaded;
+
+INLINE Located locate(const Job* job, const Place* place) { return 0; }
+
+INLINE Loaded load(const Job* job, const Place* place, Located located) {
+  Loaded loaded;
+  if (place->is_upright && (LANES == 1 || place->is_straight && moves_runs_of(job->in, IN_BYTES))) {
+    UNROLLED(i, ROWS) loaded.rows[i] = get_lanes_as(job->in, place, place->y + i, IN_BYTES).word[0];
+    UNROLLED(i, ROWS) PREFETCH(row_of(job->in, place->y + ROWS + i) + place->x * IN_BYTES);
+  } else {
+    UNROLLED(i, ROWS) loaded.rows[i] = get_lanes_as(job->in, place, row_in(place, i), IN_BYTES).word[0];
+  }
+  return loaded;
+}
+
+INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
+  const float4 factors = LUMA_FACTORS(job);
+  UNROLLED(i, ROWS) {
+    Floats level = factors.w;
+    UNROLLED(c, 3) {
+      const Floats colour = TO_FLOATS(bytes_of(loaded->rows[i], IN_COLOUR_BYTE + c));
+      level = fma((Floats)(c == 0 ? factors.x : c == 1 ? factors.y : factors.z), colour, level);
+    }
+    block[i].channel[0] = AS_WORDS(LIMITED(level, (Floats)0, (Floats)FULL_SCALE) + 0x1p23f) & FULL_SCALE;
+  }
+}
