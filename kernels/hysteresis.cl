@@ -1,0 +1,213 @@
+// Draws the strong peaks, and the weak ones that any path of peaks joins to a strong one, in three launches:
+//   trace_tile()  settles all that can be settled inside a tile, and lists the runs of weak peaks that lead to its rim
+//   join_tiles    joins the rims of neighbouring tiles
+//   draw_joined   draws the listed runs that have come to be joined to a strong peak
+// What is joined is kept in a forest of disjoint sets, in which a parent has a lower number than its child.
+
+// As in gst/elements/canny.cpp. A column of a tile is the bits of one word, the top row lowest.
+#define TILE_COLUMNS (CPU_SCHEDULE ? 448 : 128)
+#define TILE_ROWS 32
+#define TILE_LEFT ((int)get_group_id(0) * TILE_COLUMNS)
+#define TILE_TOP ((int)get_group_id(1) * TILE_ROWS)
+#define MOST_RUNS (TILE_COLUMNS * TILE_ROWS / 2)
+
+// The nodes of a tile. By their order a set's root is STRONG if it can be, else on the rim if it can be.
+enum {
+  STRONG,
+  TOP_RIM,
+  BOTTOM_RIM = TOP_RIM + TILE_COLUMNS,
+  LEFT_RIM = BOTTOM_RIM + TILE_COLUMNS,
+  RIGHT_RIM = LEFT_RIM + TILE_ROWS,
+  FIRST_RUN = RIGHT_RIM + TILE_ROWS,
+  TILE_NODES = FIRST_RUN + MOST_RUNS
+};
+// The parent of a pixel on the rim that is no peak.
+#define NO_PEAK 0xffffffffu
+
+typedef struct {
+  uint weak[TILE_COLUMNS + RUN], strong[TILE_COLUMNS + RUN];
+  uint open_runs;
+} Peaks;
+
+// `scratch` has one for each tile. There a node's number is the index of its word.
+typedef struct {
+  uint parents[FIRST_RUN];
+  uint open_runs;
+  uint runs[MOST_RUNS];  // root, column, last row and first row, in 13, 9, 5 and 5 bits
+} Record;
+
+#if CPU_SCHEDULE
+#define SHARED_INC(at) (*(at))++
+#define SHARED_CMPXCHG(at, expected, value) (*(at) = (value), (expected))
+#else
+#define SHARED_INC atomic_inc
+#define SHARED_CMPXCHG atomic_cmpxchg
+#endif
+
+// Only the link from a root needs an atomic. Whatever else a word has held is an ancestor, so a stale one will do.
+#define DEFINE_FOREST(root_of, unite, space, cmpxchg)            \
+  INLINE uint root_of(space uint* parents, uint node) {          \
+    uint parent = node == STRONG ? node : parents[node];         \
+    while (parent != node && parent != STRONG) {                 \
+      const uint grandparent = parents[parent];                  \
+      if (grandparent != parent) parents[node] = grandparent;    \
+      node = parent;                                             \
+      parent = grandparent;                                      \
+    }                                                            \
+    return parent;                                               \
+  }                                                              \
+  INLINE void unite(space uint* parents, uint one, uint other) { \
+    while (one != other) {                                       \
+      one = root_of(parents, one);                               \
+      other = root_of(parents, other);                           \
+      const uint low = min(one, other), high = max(one, other);  \
+      if (low == high) break;                                    \
+      const uint found = cmpxchg(&parents[high], high, low);     \
+      one = found == high ? low : found;                         \
+      other = low;                                               \
+    }                                                            \
+  }
+DEFINE_FOREST(root_in_tile, unite_in_tile, SHARED, SHARED_CMPXCHG)
+DEFINE_FOREST(root_in_frame, unite_in_frame, global, atomic_cmpxchg)
+
+INLINE int columns_in_tile(Frame frame) { return min(frame.width - TILE_LEFT, TILE_COLUMNS); }
+
+INLINE uint record_at(uint across, uint down) {
+  return (down * (uint)get_num_groups(0) + across) * (uint)(sizeof(Record) / sizeof(uint));
+}
+#define OWN_RECORD record_at(get_group_id(0), get_group_id(1))
+
+INLINE uint lowest_bit(uint bits) { return bits & -bits; }
+INLINE uint lowest_run(uint bits) { return bits & ~(bits + lowest_bit(bits)); }
+INLINE uint highest_row(uint bits) { return 31 - clz(bits); }
+INLINE uint starts_of(uint bits) { return bits & ~(bits << 1); }
+
+// Of the last run in a column's `bits` that starts at or before the bit `at`.
+INLINE uint run_node(int column, uint bits, uint at) {
+  return FIRST_RUN + highest_row(starts_of(bits) & (at | at - 1)) / 2 * TILE_COLUMNS + column;
+}
+
+// The column and the row.
+INLINE int2 rim_pixel(int node) {
+  if (node < BOTTOM_RIM) return (int2)(node - TOP_RIM, 0);
+  if (node < LEFT_RIM) return (int2)(node - BOTTOM_RIM, TILE_ROWS - 1);
+  return node < RIGHT_RIM ? (int2)(0, node - LEFT_RIM) : (int2)(TILE_COLUMNS - 1, node - RIGHT_RIM);
+}
+
+INLINE void plant_nodes(SHARED const Peaks* peaks, SHARED uint* parents, int columns) {
+  IN_GROUP(column, columns) {
+    const uint weak = peaks->weak[column];
+    const uint beside =
+        peaks->strong[max(column - 1, 0)] | peaks->strong[column] | peaks->strong[min(column + 1, columns - 1)];
+    for (uint rest = weak; rest; rest ^= lowest_run(rest)) {
+      const uint node = run_node(column, rest, lowest_bit(rest));
+      parents[node] = lowest_run(rest) & (beside << 1 | beside | beside >> 1) ? STRONG : node;
+    }
+  }
+  IN_GROUP(i, FIRST_RUN - TOP_RIM) {
+    const int2 at = rim_pixel(TOP_RIM + i);
+    const uint bit = (uint)(at.x < columns) << at.y;
+    const uint unless_strong = peaks->weak[at.x] & bit ? TOP_RIM + i : NO_PEAK;
+    parents[TOP_RIM + i] = peaks->strong[at.x] & bit ? STRONG : unless_strong;
+  }
+}
+
+INLINE void unite_nodes(SHARED const Peaks* peaks, SHARED uint* parents, int columns) {
+  IN_GROUP(column, columns - 1) {
+    const uint left = peaks->weak[column], right = peaks->weak[column + 1];
+    // Two runs that touch are met once, where the later one starts.
+    for (uint meetings = starts_of(right) & (left | left << 1) | starts_of(left) & right << 1; meetings;
+         meetings &= meetings - 1) {
+      const uint at = lowest_bit(meetings);
+      unite_in_tile(parents, run_node(column, left, at), run_node(column + 1, right, at));
+    }
+  }
+  IN_GROUP(i, FIRST_RUN - TOP_RIM) {
+    const int2 at = rim_pixel(TOP_RIM + i);
+    const uint weak = peaks->weak[at.x], bit = (uint)(at.x < columns) << at.y;
+    if (weak & bit) unite_in_tile(parents, TOP_RIM + i, run_node(at.x, weak, bit));
+  }
+}
+
+// Makes strong the runs that are joined to a strong peak, and records what other tiles have a say in.
+INLINE void settle_nodes(SHARED Peaks* peaks, SHARED uint* parents, int columns, global Record* record) {
+  IN_GROUP(column, columns) {
+    uint joined = 0;
+    for (uint rest = peaks->weak[column]; rest; rest ^= lowest_run(rest)) {
+      const uint run = lowest_run(rest), root = root_in_tile(parents, run_node(column, rest, lowest_bit(rest)));
+      joined |= root == STRONG ? run : 0;
+      if (root != STRONG && root < FIRST_RUN) {
+        record->runs[SHARED_INC(&peaks->open_runs)] =
+            root << 19 | column << 10 | highest_row(run) << 5 | highest_row(lowest_bit(run));
+      }
+    }
+    peaks->strong[column] |= joined;
+  }
+  IN_GROUP(i, FIRST_RUN - TOP_RIM) {
+    uint root = parents[TOP_RIM + i];
+    if (root != NO_PEAK && root != STRONG) root = root_in_tile(parents, root);
+    record->parents[TOP_RIM + i] = root == NO_PEAK || root == STRONG ? root : OWN_RECORD + root;
+  }
+}
+
+INLINE void draw_tile(SHARED const Peaks* peaks, Frame frame) {
+  const int runs = CPU_SCHEDULE ? (columns_in_tile(frame) + RUN - 1) / RUN : TILE_COLUMNS / RUN;
+  IN_GROUP(i, runs * (TILE_ROWS / ROWS)) {
+    const int column = i % runs * RUN, row = i / runs * ROWS, x = TILE_LEFT + column, y = TILE_TOP + row;
+    const Run bits = *(SHARED const Run*)&peaks->strong[column] >> row;
+    UNROLLED(k, ROWS) {
+      const PackedRun levels = {{-(bits >> k & 1)}};
+      if (x < frame.width && y + k < frame.height) put_run(frame, x, y + k, levels);
+    }
+  }
+}
+
+// `parents` is room for TILE_NODES.
+INLINE void trace_tile(SHARED Peaks* peaks, SHARED uint* parents, Frame frame, global uint* scratch) {
+  global Record* record = (global Record*)(scratch + OWN_RECORD);
+  const int columns = columns_in_tile(frame);
+  if (ITEM == 0) peaks->open_runs = 0;
+  plant_nodes(peaks, parents, columns);
+  GROUP_BARRIER();
+  unite_nodes(peaks, parents, columns);
+  GROUP_BARRIER();
+  settle_nodes(peaks, parents, columns, record);
+  GROUP_BARRIER();
+  if (ITEM == 0) record->open_runs = peaks->open_runs;
+  draw_tile(peaks, frame);
+}
+
+// The top rim looks at the tiles above, those on the diagonals too, and the left rim at the tile to the left.
+KERNEL(join_tiles) {
+  if (band == 0) return;
+  const int across = get_group_id(0), down = get_group_id(1);
+  IN_GROUP(i, TILE_COLUMNS + TILE_ROWS) {
+    const bool is_top = i < TILE_COLUMNS;
+    if (is_top ? down == 0 : across == 0) continue;
+    const uint own = scratch[OWN_RECORD + (is_top ? TOP_RIM + i : LEFT_RIM + i - TILE_COLUMNS)];
+    if (own == NO_PEAK) continue;
+    uint others[3];
+    UNROLLED(k, 3) {
+      const uint x = clamp(TILE_LEFT + i + k - 1, 0, IN_FRAME.width - 1);
+      const uint row = clamp(i - TILE_COLUMNS + k - 1, 0, TILE_ROWS - 1);
+      others[k] = scratch[is_top ? record_at(x / TILE_COLUMNS, down - 1) + BOTTOM_RIM + x % TILE_COLUMNS
+                                 : record_at(across - 1, down) + RIGHT_RIM + row];
+    }
+    // Peaks side by side are joined already, so the middle one stands for all three.
+    const uint first = others[1] != NO_PEAK ? others[1] : others[0] != NO_PEAK ? others[0] : others[2];
+    if (first != NO_PEAK) unite_in_frame(scratch, own, first);
+    if (others[1] == NO_PEAK && others[2] != NO_PEAK && others[2] != first) unite_in_frame(scratch, own, others[2]);
+  }
+}
+
+KERNEL(draw_joined) {
+  if (band == 0) return;
+  global const Record* record = (global const Record*)(scratch + OWN_RECORD);
+  const int runs = record->open_runs;
+  IN_GROUP(i, runs) {
+    const uint run = record->runs[i];
+    if (root_in_frame(scratch, OWN_RECORD + (run >> 19)) != STRONG) continue;
+    const int x = TILE_LEFT + (run >> 10 & 511), last = run >> 5 & 31;
+    for (int row = run & 31; row <= last; ++row) row_of(OUT_FRAME, TILE_TOP + row)[x] = 255;
+  }
+}
