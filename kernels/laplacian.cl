@@ -1,0 +1,172 @@
+// Sink: the absolute Laplacian of each colour. It works on a row's bytes, RUN at a time, and alpha stays.
+// Sums take their terms in OpenCV's order, which shows once the scale or a large ksize makes floats round.
+
+#define KSIZE values.s0
+#define SCALE as_float(values.s1)
+
+// Whether the run at `x` is at least `radius` pixels from both sides.
+INLINE bool is_clear_of_sides(Frame frame, int x, int radius) {
+  return x >= radius * PIXEL_BYTES && x + RUN <= (frame.width - radius) * PIXEL_BYTES;
+}
+
+// Where the bytes lie that are `dx` pixels to the right of the run at `x`.
+INLINE Run mirrored_bytes(Frame frame, int x, int dx) {
+  RunLanes bytes;
+  EACH_LANE(i) {
+    const int pixel = inside((x + i) / PIXEL_BYTES + dx, frame.width, BORDER_REFLECT_101);
+    bytes.lane[i] = pixel * PIXEL_BYTES + (x + i) % PIXEL_BYTES;
+  }
+  return bytes.all;
+}
+
+INLINE FloatRun gather_levels(global const uchar* row, Run bytes) {
+  RunLanes levels = {bytes};
+  EACH_LANE(i) levels.lane[i] = row[levels.lane[i]];
+  return RUN_TO_FLOATS(levels.all);
+}
+
+INLINE FloatRun load_levels(global const uchar* at) {
+  return RUN_TO_FLOATS(CONVERT(PASTE(uint, RUN), LOAD(uchar, RUN, global, at)));
+}
+
+// `offset` is a constant.
+INLINE FloatRun levels_beside(global const uchar* run, int offset) {
+#if CPU_SCHEDULE
+  return load_levels(run + offset);
+#else
+  RunLanes levels;
+  UNROLLED(i, RUN) {
+    // A GPU loads whole words faster than bytes, and adds faster than it converts.
+    levels.lane[i] = byte_of(((global const uint*)run)[offset + i >> 2], offset + i & 3) | as_uint(0x1p23f);
+  }
+  return as_float4(levels.all) - 0x1p23f;
+#endif
+}
+
+INLINE void put_magnitudes(Frame frame, int x, int y, FloatRun laplacians, FloatRun originals, bool is_whole) {
+  FloatRun levels = AT_MOST(fabs(laplacians), (FloatRun)255);
+  if (PIXEL_BYTES == 4) {
+    levels = LANE_INDEX % 4 != (FIRST_BYTE + FIRST_COLOUR ? 0 : 3) ? levels : CHANNELS == 4 ? originals : (FloatRun)255;
+  }
+  const PackedRun run = {{rounded(levels)}};
+  frame.width *= PIXEL_BYTES;
+  if (is_whole) {
+    store_run_as(row_of(frame, y) + x, run, 1);
+  } else {
+    put_run_as(frame, x, y, run, 1);
+  }
+}
+
+// Up to ksize=5, a work item goes down a few rows with all in registers.
+#define FEW_ROWS 8
+#if CPU_SCHEDULE
+#define EACH_ROW ROLLED
+#else
+#define EACH_ROW UNROLLED
+#endif
+
+typedef struct {
+  FloatRun left, centre, right;  // for ksize=5, the sums across to derive and to smooth lie at the sides
+} Row;
+
+INLINE FloatRun derived(FloatRun first, FloatRun centre, FloatRun last) {
+  return fma(centre, (FloatRun)-2, first + last);
+}
+
+INLINE FloatRun smoothed(FloatRun a, FloatRun b, FloatRun c, FloatRun d, FloatRun e) {
+  return fma(c, (FloatRun)6, fma(b + d, (FloatRun)4, a + e));
+}
+
+INLINE FloatRun laplacian_of(const Row rows[5], int ksize, float scale) {
+  if (ksize == 5) {
+    const FloatRun across = smoothed(rows[0].left, rows[1].left, rows[2].left, rows[3].left, rows[4].left);
+    return (across + derived(rows[0].right, rows[2].right, rows[4].right)) * scale;
+  }
+  const FloatRun weight = ksize == 1 ? scale : 2 * scale;
+  FloatRun sum = weight * (ksize == 1 ? rows[0].centre : rows[0].left);
+  sum = fma(weight, ksize == 1 ? rows[1].left : rows[0].right, sum);
+  sum = fma(-4 * weight, rows[1].centre, sum);
+  sum = fma(weight, ksize == 1 ? rows[1].right : rows[2].left, sum);
+  return fma(weight, ksize == 1 ? rows[2].centre : rows[2].right, sum);
+}
+
+// `ksize` and `is_clear` are constants.
+INLINE void make_few_rows(Frame from, Frame to, int x, int top, float scale, int ksize, bool is_clear) {
+  const int radius = ksize == 5 ? 2 : 1, last = from.height - 1;
+  Run bytes[5];
+  if (!is_clear) UNROLLED(k, 2 * radius + 1) bytes[k] = mirrored_bytes(from, x, k - radius);
+  Row rows[5] = {{0}};
+  EACH_ROW(i, FEW_ROWS + 2 * radius) {
+    // As inside(), whose loop would keep a GPU from starting all loads at once.
+    const int mirrored = abs(last - (int)abs(last - (int)abs(top - radius + i)));
+    global const uchar* row = row_of(from, min(mirrored, last));
+    PREFETCH(row + FEW_ROWS * from.stride + x);
+    FloatRun near[5];
+    UNROLLED(k, 2 * radius + 1) {
+      near[k] = is_clear ? levels_beside(row + x, (k - radius) * PIXEL_BYTES) : gather_levels(row, bytes[k]);
+    }
+    UNROLLED(k, 2 * radius) rows[k] = rows[k + 1];
+    rows[2 * radius].left = ksize == 5 ? derived(near[0], near[2], near[4]) : near[0];
+    rows[2 * radius].centre = near[radius];
+    rows[2 * radius].right = ksize == 5 ? smoothed(near[0], near[1], near[2], near[3], near[4]) : near[2];
+    const int y = top + i - 2 * radius;
+    if (i >= 2 * radius && (is_clear || y <= last)) {
+      put_magnitudes(to, x, y, laplacian_of(rows, ksize, scale), rows[radius].centre, is_clear);
+    }
+  }
+}
+
+KERNEL(laplacian) {
+  const Frame from = IN_FRAME, to = OUT_FRAME;
+  _Pragma("unroll 1") for (int y = get_group_id(1) * band, end = min(y + band, to.height); y < end; y += FEW_ROWS) {
+    EACH_COLUMN(x, to.width * PIXEL_BYTES) {
+      const bool is_clear = is_clear_of_sides(from, x, 2) && y + FEW_ROWS <= to.height;
+      UNROLLED(k, 3) {
+        if (KSIZE == 2 * k + 1 && is_clear) make_few_rows(from, to, x, y, SCALE, 2 * k + 1, true);
+        if (KSIZE == 2 * k + 1 && !is_clear) make_few_rows(from, to, x, y, SCALE, 2 * k + 1, false);
+      }
+    }
+  }
+}
+
+// From ksize=7, a work group makes a tile of `band` rows. With the radius above and below, that is TILE_ROWS.
+#define TILE_ROWS 62
+#define TILE_RUNS (CPU_SCHEDULE ? 4 : 8)
+
+// The table has 16 pairs for each radius: the weights that derive and that smooth, from the centre out.
+KERNEL(wide_laplacian) {
+  SHARED FloatRun sums[TILE_ROWS * TILE_RUNS][2];
+  const Frame from = IN_FRAME, to = OUT_FRAME;
+  const int radius = KSIZE / 2, left = get_group_id(0) * TILE_RUNS * RUN, top = get_group_id(1) * band;
+  const int rows = min(band, to.height - top);
+  global const float2* weights = (global const float2*)table + 16 * radius;
+  IN_GROUP(i, (rows + 2 * radius) * TILE_RUNS) {
+    const int x = left + i % TILE_RUNS * RUN;
+    global const uchar* row = row_of(from, inside(top - radius + i / TILE_RUNS, from.height, BORDER_REFLECT_101));
+    const bool is_clear = is_clear_of_sides(from, x, radius);
+    FloatRun derived = 0, smoothed = 0;
+    for (int dx = x < from.width * PIXEL_BYTES ? -radius : KSIZE; dx <= radius; ++dx) {
+      const FloatRun levels =
+          is_clear ? load_levels(row + x + dx * PIXEL_BYTES) : gather_levels(row, mirrored_bytes(from, x, dx));
+      derived = fma((FloatRun)weights[abs(dx)].x, levels, derived);
+      smoothed = fma((FloatRun)weights[abs(dx)].y, levels, smoothed);
+    }
+    sums[i][0] = derived;
+    sums[i][1] = smoothed;
+  }
+  GROUP_BARRIER();
+  IN_GROUP(i, rows * TILE_RUNS) {
+    const int x = left + i % TILE_RUNS * RUN, y = top + i / TILE_RUNS, centre = i + radius * TILE_RUNS;
+    FloatRun across = weights[0].y * sums[centre][0], down = weights[0].x * sums[centre][1], originals = 0;
+    for (int dy = 1; dy <= radius; ++dy) {
+      const int above = centre - dy * TILE_RUNS, below = centre + dy * TILE_RUNS;
+      across = fma((FloatRun)weights[dy].y, sums[above][0] + sums[below][0], across);
+      down = fma((FloatRun)weights[dy].x, sums[above][1] + sums[below][1], down);
+    }
+    if (CHANNELS == 4) {
+      originals = is_clear_of_sides(from, x, 0) ? load_levels(row_of(from, y) + x)
+                                                : gather_levels(row_of(from, y), mirrored_bytes(from, x, 0));
+    }
+    put_magnitudes(to, x, y, (across + down) * SCALE, originals, false);
+  }
+}
