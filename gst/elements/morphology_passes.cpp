@@ -1,0 +1,123 @@
+#include "gst/elements/morphology_passes.h"
+
+#include <algorithm>
+
+#include "gst/base/arithmetic.h"
+
+namespace gstcl {
+namespace {
+
+// As in kernels/morphology.cl.
+constexpr int kTileRows = 8, kCpuTileBytes = 2048;
+enum Flag { kFlip = 256, kResumes = 512, kHasBundles = 1024 };
+constexpr size_t kMostPhases = 6;
+
+// From this height on, a launch that bundles rows saves more than it costs.
+constexpr int kLeastBundledRows = 48;
+
+struct Tiling {
+  int bytes, chunk;
+  int most_at_once;  // pixels to each side that a phase can spread over without a gap
+};
+
+Tiling tiling_for(const Pass& pass, int pixel_bytes) {
+  if (pass.is_cpu_schedule()) return {kCpuTileBytes, 64, 1};
+  return {4 * pass.group_size(), 4, pixel_bytes == 1 ? 4 : 1};
+}
+
+// One launch. A phase spreads by `left` and `right`, and then takes in rows until it has all from `up` to `down`.
+struct Sweep {
+  std::vector<Reach> phases;
+  int margin = 0;  // pixels
+};
+
+// Spreading by at most the width so far leaves no gap, so each phase can treble that width.
+std::vector<Sweep> sweeps_for(const Boxes& boxes, int most_margin, int most_at_once) {
+  std::vector<Sweep> sweeps = {{{{0, 0, 0, 0}}}};
+  for (size_t i = 0; i < boxes.size(); ++i) {
+    const Reach &box = boxes[i], next = i + 1 < boxes.size() ? boxes[i + 1] : Reach{};
+    sweeps.back().phases.back().up = box.up;
+    sweeps.back().phases.back().down = box.down;
+    for (int left = box.left - next.left, right = box.right - next.right, width = 1; left + right > 0;) {
+      if (sweeps.back().phases.size() == kMostPhases || sweeps.back().margin == most_margin) {
+        sweeps.push_back({{{0, 0, box.up, box.down}}});
+        width = 1;  // what had spread past the frame's sides is lost
+      }
+      Sweep& sweep = sweeps.back();
+      const int step = std::min(std::max(width, std::min({left, right, most_at_once})), most_margin - sweep.margin);
+      const Reach phase = {std::min(left, step), std::min(right, step), box.up, box.down};
+      sweep.phases.push_back(phase);
+      sweep.margin += std::max(phase.left, phase.right);
+      width += phase.left + phase.right;
+      left -= phase.left;
+      right -= phase.right;
+    }
+  }
+  return sweeps;
+}
+
+Boxes within(Boxes boxes, const Layout& frame) {
+  for (Reach& box : boxes) {
+    for (int* side : {&box.left, &box.right}) *side = std::min(*side, frame.width - 1);
+    for (int* side : {&box.up, &box.down}) *side = std::min(*side, frame.height - 1);
+  }
+  return boxes;
+}
+
+cl_int pair_of(int low, int high) { return high * 65536 + (low & 65535); }
+
+}  // namespace
+
+// As scratch_frame() in kernels/morphology.cl.
+Image frame_between(Pass& pass, size_t index, int pixel_bytes) {
+  const Layout& frame = pass.out.layout;
+  const auto stride = static_cast<size_t>(round_up(frame.width * pixel_bytes, 64));
+  return {pass.scratch(index, stride * frame.height), {{0, stride, frame.width, frame.height}}};
+}
+
+void spread(Pass& pass, const Boxes& boxes, bool takes_smallest, int pixel_bytes, const Image& from, const Image& to) {
+  const Tiling tiling = tiling_for(pass, pixel_bytes);
+  const int row_bytes = to.layout.width * pixel_bytes, height = to.layout.height;
+  const std::vector<Sweep> sweeps =
+      sweeps_for(within(boxes, to.layout), tiling.bytes / 4 / pixel_bytes, tiling.most_at_once);
+  const cl_int flip = takes_smallest ? kFlip : 0;
+
+  const Reach& first = sweeps.front().phases.front();
+  cl_int flags = flip, taken = pair_of(-first.down - 1, first.down);
+  BlockRef earlier;
+  if (first.up + first.down >= kLeastBundledRows) {
+    Image bundles = frame_between(pass, 3, pixel_bytes);
+    bundles.layout.height /= kTileRows;
+    const int band = pass.is_cpu_schedule() ? 8 : 1;
+    pass.set_values({{flip}});
+    pass.launch("bundle_rows", {divide_up(row_bytes, tiling.bytes), divide_up(bundles.layout.height, band), band}, from,
+                bundles);
+    earlier = bundles.block;
+    flags |= kHasBundles;
+  }
+
+  for (size_t i = 0; i < sweeps.size(); ++i) {
+    const Sweep& sweep = sweeps[i];
+    // Tiles are equally wide, and start at a cache line.
+    const int margin = round_up(sweep.margin * pixel_bytes, tiling.chunk), line = std::max(tiling.chunk, 32);
+    const int across = divide_up(row_bytes, (tiling.bytes - 2 * margin) / line * line);
+    const int own_bytes = round_up(divide_up(row_bytes, across), line);
+    cl_int16 values = {{flags | static_cast<cl_int>(sweep.phases.size()), taken, margin, own_bytes}};
+    cl_int* next = values.s + 4;
+    for (const Reach& phase : sweep.phases) {
+      *next++ = pair_of(phase.left * pixel_bytes, phase.right * pixel_bytes);
+      *next++ = taken = pair_of(phase.up, phase.down);
+    }
+    Grid grid = pass.strips(row_bytes, height, own_bytes, 32);
+    grid.band = round_up(grid.band, kTileRows);
+    grid.down = divide_up(height, grid.band);
+
+    const Image result = i + 1 < sweeps.size() ? frame_between(pass, 2 + i % 2, pixel_bytes) : to;
+    pass.set_values(values);
+    pass.launch("morphology", grid, from, result, earlier);
+    earlier = result.block;
+    flags = flip | kResumes;
+  }
+}
+
+}  // namespace gstcl

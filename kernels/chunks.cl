@@ -1,0 +1,99 @@
+// Rows as plain bytes, a chunk at a time, and the largest of each byte. A chunk lies at a multiple of CHUNK in its row.
+
+#define PIXEL_FILLER (PIXEL_BYTES == 4 ? FILLER(CHANNELS, FIRST_BYTE) : 0)
+
+#if CPU_SCHEDULE
+#ifdef __clang__
+#define CHUNK 64
+typedef uchar uchar64 __attribute__((ext_vector_type(64)));
+#else
+#define CHUNK 16
+#endif
+typedef PASTE(uchar, CHUNK) Chunk;
+// A chunk in the form that is quickest to compare.
+typedef Chunk Peaks;
+
+INLINE Peaks peaks_of(Chunk chunk) { return chunk; }
+INLINE Chunk chunk_of(Peaks peaks) { return peaks; }
+INLINE Peaks higher(Peaks a, Peaks b) { return a > b ? a : b; }
+// `at` may be any byte.
+INLINE Chunk chunk_in(SHARED const Chunk* row, int at) {
+  return LOAD(uchar, CHUNK, SHARED, (SHARED const uchar*)row + at);
+}
+#else
+#define CHUNK 4
+typedef uint Chunk;
+// A GPU compares whole words. Each byte is at the top of one, where the bits below it change nothing.
+typedef uint4 Peaks;
+
+INLINE Peaks peaks_of(Chunk chunk) { return (Peaks)(chunk << 24, chunk << 16, chunk << 8, chunk); }
+INLINE Chunk chunk_of(Peaks peaks) {
+  return PICK_BYTES(PICK_BYTES(peaks.x, peaks.y, 3, 7, 3, 7), PICK_BYTES(peaks.z, peaks.w, 3, 7, 3, 7), 0, 1, 4, 5);
+}
+INLINE Peaks higher(Peaks a, Peaks b) { return max(a, b); }
+INLINE Chunk chunk_in(SHARED const Chunk* row, int at) {
+  return upsample(row[(at >> 2) + 1], row[at >> 2]) >> (at & 3) * 8;
+}
+#endif
+
+typedef union {
+  Chunk all;
+  uint word[CHUNK / 4];
+} ChunkWords;
+
+INLINE Chunk chunk_full_of(uint word) {
+  ChunkWords chunk;
+  UNROLLED(i, CHUNK / 4) chunk.word[i] = word;
+  return chunk.all;
+}
+
+// The chunks at one place in each row of a frame. Bytes outside the frame read as 0, and the others XOR `flip`.
+typedef struct {
+  Frame frame;
+  int x, words;  // how many of the chunk's words a row has
+  Chunk flip, keep;
+} Column;
+
+INLINE Column column_at(Frame frame, int x, uint flip) {
+  const int bytes = x < 0 ? 0 : clamp(frame.width * PIXEL_BYTES - x, 0, CHUNK);
+  ChunkWords keep = {chunk_full_of(bytes ? ~0u : 0)};
+  if (bytes % CHUNK) UNROLLED(i, CHUNK / 4) keep.word[i] = (1UL << 8 * clamp(bytes - 4 * i, 0, 4)) - 1;
+  const Column column = {frame, bytes ? x : 0, (bytes + 3) / 4, chunk_full_of(flip), keep.all};
+  return column;
+}
+
+// A row outside the frame stands for the nearest inside.
+INLINE Peaks peaks_in(const Column* column, int y) {
+  const Frame frame = column->frame;
+  const uint at = clamp(y, 0, frame.height - 1) * frame.stride + column->x;
+  ChunkWords chunk;
+#if CPU_SCHEDULE
+  // It may run on into the next row, but not past the last.
+  if ((ulong)at + CHUNK <= (frame.height - 1) * frame.stride + frame.width * PIXEL_BYTES) {
+    chunk.all = LOAD(uchar, CHUNK, global, frame.data + at);
+  } else {
+    ChunkWords part = {(Chunk)0};
+    ROLLED(i, column->words) part.word[i] = ((volatile global const uint*)(frame.data + at))[i];
+    chunk.all = part.all;
+  }
+#else
+  chunk.all = *(global const uint*)(frame.data + at);
+#endif
+  return peaks_of((chunk.all ^ column->flip) & column->keep);
+}
+
+// Undoes the flip. The column and the row must be inside the frame.
+INLINE void put_peaks(const Column* column, int y, Peaks peaks) {
+  global uchar* at = column->frame.data + (y * column->frame.stride + column->x);
+  const Chunk chunk = chunk_of(peaks) ^ column->flip | chunk_full_of(PIXEL_FILLER);
+#if CPU_SCHEDULE
+  if (column->words == CHUNK / 4) {
+    STORE(uchar, CHUNK, global, at, chunk);
+  } else {
+    const ChunkWords part = {chunk};
+    ROLLED(i, column->words)((volatile global uint*)at)[i] = part.word[i];
+  }
+#else
+  *(global uint*)at = chunk;
+#endif
+}
