@@ -105,6 +105,40 @@ INLINE void finish_run(SHARED Strip* strip, Frame frame, int left, int column, i
 #endif
 }
 
+#if CPU_SCHEDULE && CHANNELS == 1 && !HAS_OUTPUT
+// One channel has too little arithmetic to hide the tests for edges, or the wait for each fma() of a sum across.
+// This does the runs after the first that meet no edge, and returns the column after them.
+INLINE int blur_interior(const Job* job, Strip* strip, int left, int right, int y, int16 values,
+                         Sums partial[][2 * RADIUS]) {
+  const Frame frame = job->out;
+  int column = RUN;
+  if (SHARPEN > 0 || y < RADIUS || y + ROWS > frame.height) return column;
+  values.s01 = (int2)(BORDER_REPLICATE, 0);  // so that sum_down() needs no test
+  const float weights[] = WEIGHTS_OF(s4, s5, s6, s7, s8);
+  FloatRun before[ROWS];
+  UNROLLED(i, ROWS) before[i] = ((FloatRun*)strip->sums[i][0])[0];
+  for (const int end = min(right, frame.width + RADIUS - RUN) - left; column <= end; column += RUN) {
+    const int x = left - RADIUS + column;
+    const Place place = {x, y, true, true, x + LANE_INDEX, frame.height, BORDER};
+    Pixels block[ROWS];
+    fetch(job, place, block);
+    sum_down(strip, column, block, x, y, frame, values, partial[column / LANES]);
+    FloatRun after[ROWS], levels[ROWS];
+    UNROLLED(i, ROWS) after[i] = ((FloatRun*)strip->sums[i][0])[(uint)column % SUM_COLUMNS / RUN], levels[i] = 0;
+    UNROLLED(k, 2 * RADIUS + 1) UNROLLED(i, ROWS) {
+      levels[i] = fma((FloatRun)weights[abs(k - RADIUS)], run_between(before[i], after[i], k), levels[i]);
+    }
+    UNROLLED(i, ROWS) {
+      global uchar* at = row_of(frame, y - RADIUS + i) + (left + column - RUN) * PIXEL_BYTES;
+      PREFETCH(at + ROWS * frame.stride);
+      store_run_as(at, pack_levels(&levels[i]), PIXEL_BYTES);
+      before[i] = after[i];
+    }
+  }
+  return column;
+}
+#endif
+
 KERNEL(blur) {
   SHARED Strip strip ALIGNED;
   BEGIN_JOB;
@@ -119,6 +153,10 @@ KERNEL(blur) {
 #if CPU_SCHEDULE
   for (int y = first - LEAD_ROWS; y < last; y += ROWS) {
     for (int column = 0; column < right - left + RUN; column += RUN) {
+#if CHANNELS == 1 && !HAS_OUTPUT
+      if (column == RUN && y >= first) column = blur_interior(&job, &strip, left, right, y, values, partial);
+      if (column >= right - left + RUN) break;
+#endif
       const int x = left - RADIUS + column;
       if (x < right + RADIUS) {
         fetch(&job, place_at(x, y, frame, BORDER), block);

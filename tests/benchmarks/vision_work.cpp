@@ -54,6 +54,7 @@ std::vector<Work> single_elements() {
       {"clconvert, to GRAY8", grey},
       {"clgaussian, 5x5", {kBinomialBlur}, grey},
       {"clgaussian, 9x9", {kDefaultBlur}, grey},
+      {"clconvert and clgaussian, 9x9", blurred},
       {"clthreshold, otsu", {Otsu{}}, document_up_to(2)},
       {"clthreshold, fixed", {Threshold{127}}, grey},
       {"cldistance, normalized", {kInkDepth}, document_up_to(3)},
