@@ -181,8 +181,10 @@ Fourier::Fourier(const ContextRef& context, Size frame)
   wanted.makeForwardPlanOnly = 1;
   // Tables of sines are more exact than native_sin(), and on a CPU faster.
   wanted.useLUT = 1;
-  // With two columns to a work group, those of 3840x2160 take one pass. Bluestein's tables would ignore the setting.
-  if (has_small_factors(frame.width) && has_small_factors(frame.height)) wanted.coalescedMemory = 2 * kBinBytes;
+  // With two columns to a work group, those of 3840x2160 take one pass. A GPU is faster in two, and Bluestein's tables
+  // would ignore the setting.
+  if (context->cpu_schedule && has_small_factors(frame.width) && has_small_factors(frame.height))
+    wanted.coalescedMemory = 2 * kBinBytes;
 
   Planner planner(*context, *programs);
   VkFFTResult result = initializeVkFFT(&application.vkfft, wanted);

@@ -46,8 +46,7 @@ std::string entry_for(const std::string& name, size_t param_count) {
     types += ", float";
     values += join(i < 16 ? ", gst_cl_low.s" : ", gst_cl_high.s", std::hex, i % 16);
   }
-  return join("#line 1 \"clkernel\"\n",  //
-              "__kernel void ", name, "(__global const uchar*, int, int, __global uchar*, int, int, int, int", types,
+  return join("__kernel void ", name, "(__global const uchar*, int, int, __global uchar*, int, int, int, int", types,
               ");\n",  //
               "__kernel void ", kEntry,
               "(__global const uchar* restrict gst_cl_src, __global uchar* restrict gst_cl_dst, int8 gst_cl_at,"
@@ -75,7 +74,7 @@ std::string first_diagnostic(const std::string& log) {
   std::istringstream lines(log);
   std::string first;
   for (std::string line; std::getline(lines, line);) {
-    if (line.find("error") != std::string::npos) return line;
+    if (line.find("error:") != std::string::npos) return line;
     if (first.empty()) first = line;
   }
   return first;
@@ -83,18 +82,19 @@ std::string first_diagnostic(const std::string& log) {
 
 // Returns the name of the kernel that the user means, from the user's text alone.
 std::string find_kernel(ForeignPrograms& programs, const Stream& stream, int plane, const UserKernel& wanted) {
+  const std::string defines = defines_for(stream, plane);
   std::vector<cl::Kernel> kernels;
   try {
-    cl::Program program =
-        programs
-            .build(stream.context->device->programs,
-                   {.text = defines_for(stream, plane) + wanted.source.text, .foreign_name = wanted.source.origin})
-            ->handle;
+    cl::Program program = programs
+                              .build(stream.context->device->programs,
+                                     {.text = wanted.source.after(defines), .foreign_name = wanted.source.origin})
+                              ->handle;
     cl_uint count = 0;
     check(clCreateKernelsInProgram(program(), 0, nullptr, &count), "clCreateKernelsInProgram");
     if (count > 0) program.createKernels(&kernels);
   } catch (const BuildFailure& failure) {
-    refuse(wanted, join(" does not compile: ", first_diagnostic(failure.log), '\n', failure.log));
+    const std::string log = wanted.source.in_users_terms(failure.log, defines);
+    refuse(wanted, join(" does not compile: ", first_diagnostic(log), '\n', log));
   }
   if (kernels.empty()) refuse(wanted, " has no kernel function");
 
@@ -119,10 +119,11 @@ std::string find_kernel(ForeignPrograms& programs, const Stream& stream, int pla
 UserProgram::UserProgram(const Stream& stream, const UserKernel& kernel) : format(GST_VIDEO_INFO_FORMAT(&stream.out)) {
   name_ = find_kernel(*programs, stream, 0, kernel);
   for (int plane = 0; plane < static_cast<int>(stream.planes.size()); ++plane) {
+    const std::string defines = defines_for(stream, plane);
     try {
       const ProgramRef program = programs->build(
           stream.context->device->programs,
-          {.text = defines_for(stream, plane) + kernel.source.text + entry_for(name_, kernel.param_count),
+          {.text = kernel.source.after(defines) + entry_for(name_, kernel.param_count),
            .group_size = kGroupSize,
            .first_kernels = {kEntry},
            .set_idle_arguments = [](cl::Kernel& entry) { set_arguments(entry, nullptr, nullptr, {}, {}); },
@@ -131,7 +132,7 @@ UserProgram::UserProgram(const Stream& stream, const UserKernel& kernel) : forma
     } catch (const BuildFailure& failure) {
       find_kernel(*programs, stream, plane, kernel);  // which throws for a fault in code for this plane alone
       refuse(kernel, join(": ", name_, " must take (", kFrameArguments, ") and then a float for each of params\n",
-                          failure.log));
+                          kernel.source.in_users_terms(failure.log, defines)));
     }
   }
 }

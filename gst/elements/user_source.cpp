@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <utility>
 #include <vector>
 
 #include "gst/base/error.h"
@@ -20,74 +19,97 @@ constexpr size_t kDeepestInclude = 32;
 // Comments, literals and spliced lines are matched only to be passed over.
 constexpr const char* kTokens = R"re(
     /\*.*?(?:\*/|\z) | //(?:[^\n\\]++|\\.)*+ | "(?:[^"\n\\]++|\\.)*+" | '(?:[^'\n\\]++|\\.)*+' | \\\n
-  | (?<newline>\n)
-  | \# (?&gap) (?: (?<include>include\w*|import)\b (?&gap) (?:"(?<file>[^"\n]+)")?
-                 | (?<once>pragma (?&gap) once)\b
-                 | (?<branch>else|elif|endif)\b )
+  | \# (?&gap) (?: (?<include>include\w*|import)\b (?&gap) (?:"(?<file>[^"\n]+)")? | (?<once>pragma (?&gap) once)\b )
   (?(DEFINE) (?<gap>(?:[ \t]|\\\n|/\*.*?\*/)*+)) )re";
 
-using Regex = std::unique_ptr<GRegex, decltype(&g_regex_unref)>;
+// For a driver that puts lines of its own before a program. One that ignores it says <kernel> or the like.
+constexpr const char* kFirstLine = "#line 2 \"gst_cl_program\"\n";
+constexpr const char* kPlaceInLog = R"((?:gst_cl_program|<\w+>):(?<line>\d{1,9}))";
 
-Regex regex(const char* pattern) {
-  const auto flags = static_cast<GRegexCompileFlags>(G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_EXTENDED);
-  return {g_regex_new(pattern, flags, {}, nullptr), g_regex_unref};
-}
+int count_lines(std::string_view text) { return static_cast<int>(std::ranges::count(text, '\n')); }
 
-std::string literal(const std::string& text) {
-  return join('"', Owned<gchar>(g_strescape(text.c_str(), "")).get(), '"');
-}
+class Match {
+ public:
+  // Calls passed() with the text between the matches, and found() with each of them.
+  template <class Passed, class Found>
+  static void each(const char* pattern, std::string_view text, const Passed& passed, const Found& found) {
+    const auto flags = static_cast<GRegexCompileFlags>(G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_EXTENDED);
+    const std::unique_ptr<GRegex, decltype(&g_regex_unref)> regex(g_regex_new(pattern, flags, {}, nullptr),
+                                                                  g_regex_unref);
+    GMatchInfo* info = nullptr;
+    g_regex_match_full(regex.get(), text.data(), std::ssize(text), 0, {}, &info, nullptr);
+    Match match(info);
+    gint done = 0;
+    for (gint start = 0, end = 0; g_match_info_matches(info); g_match_info_next(info, nullptr), done = end) {
+      g_match_info_fetch_pos(info, 0, &start, &end);
+      passed(text.substr(done, start - done));
+      match.whole = text.substr(start, end - start);
+      found(match);
+    }
+    passed(text.substr(done));
+  }
 
-std::string plain_lines(const std::string& bytes) {
+  // Empty if the group took no part.
+  std::string operator[](const char* group) const {
+    const Owned<gchar> part(g_match_info_fetch_named(info_.get(), group));
+    return part ? part.get() : "";
+  }
+
+  std::string_view whole;
+
+ private:
+  explicit Match(GMatchInfo* info) : info_(info, g_match_info_free) {}
+
+  std::unique_ptr<GMatchInfo, decltype(&g_match_info_free)> info_;
+};
+
+std::string plain_lines(std::string_view bytes) {
   if (bytes.find('\0') != std::string::npos) lens::fail("it holds zero bytes: save it as UTF-8 text, not as UTF-16");
-  const char* text = bytes.c_str() + (bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);
-  return Owned<gchar>(g_regex_replace_literal(regex(R"(\r\n?)").get(), text, -1, 0, "\n", {}, nullptr)).get();
+  std::string lines;
+  Match::each(R"(\r\n?)", bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0),
+              [&](std::string_view text) { lines += text; }, [&](const Match&) { lines += '\n'; });
+  return lines;
 }
 
 class Expansion {
  public:
+  explicit Expansion(UserSource& source) : source_(source) {}
+
   void add(const std::string& lines, const fs::path& path) {
     lens::limit_size(bytes_read_ += lines.size(), kLargestSource);
-    const std::string name = literal(path);
-    text += join("#line 1 ", name, '\n');
-    size_t copied = 0;
     int line = 1, open_guards = 0;
-    bool has_lost_count = false;
-
-    GMatchInfo* match = nullptr;
-    g_regex_match(tokens_.get(), lines.c_str(), {}, &match);
-    const std::unique_ptr<GMatchInfo, decltype(&g_match_info_free)> owner(match, g_match_info_free);
-    const auto part = [&](const char* group) {
-      const Owned<gchar> found(g_match_info_fetch_named(match, group));
-      return std::string(found ? found.get() : "");
+    const auto copy = [&](std::string_view text) {
+      write(text);
+      line += count_lines(text);
     };
-    for (; g_match_info_matches(match); g_match_info_next(match, nullptr)) {
-      gint start = 0, end = 0;
-      g_match_info_fetch_pos(match, 0, &start, &end);
-      text.append(lines, copied, start - copied);
-      copied = end;
-      if (!part("include").empty()) {
-        include(part("file"), path);
-        text += join("\n#line ", line, ' ', name, '\n');
-      } else if (!part("once").empty()) {
-        const std::string guard = join("GST_CL_ONCE_", g_str_hash(identity(path).c_str()));
-        text += join("#ifndef ", guard, "\n#define ", guard, "\n#line ", line, '\n');
-        ++open_guards;
+    resume_at({path, line});
+    Match::each(kTokens, lines, copy, [&](const Match& token) {
+      if (!token.whole.starts_with('#')) return copy(token.whole);
+      if (token["once"].empty()) {
+        include(token["file"], path);
       } else {
-        text.append(lines, start, end - start);
+        const std::string guard = join("GST_CL_ONCE_", std::hash<std::string>()(identity(path)));
+        write(join("#ifndef ", guard, "\n#define ", guard));
+        ++open_guards;
       }
-      line += static_cast<int>(std::count(lines.begin() + start, lines.begin() + end, '\n'));
-      // The compiler counts the lines of an include in a branch that it skips, but skips its #line.
-      has_lost_count |= !part("branch").empty();
-      if (!part("newline").empty() && std::exchange(has_lost_count, false))
-        text += join("#line ", line, ' ', name, '\n');
-    }
-    text.append(lines, copied).append("\n\n");
-    while (open_guards-- > 0) text += "#endif\n";
+      resume_at({path, line += count_lines(token.whole)});
+    });
+    // Two, since the last line may end in a backslash.
+    write("\n\n");
+    while (open_guards-- > 0) write("#endif\n");
   }
 
-  std::string text;
-
  private:
+  void write(std::string_view text) {
+    source_.text += text;
+    line_ += count_lines(text);
+  }
+
+  void resume_at(UserSource::Place place) {
+    write("\n");
+    source_.places[line_] = std::move(place);
+  }
+
   static fs::path identity(const fs::path& path) {
     std::error_code ignored;
     return fs::weakly_canonical(path, ignored);
@@ -105,7 +127,7 @@ class Expansion {
       lines = lens::blaming("cannot include " + path.string(),
                             [&] { return plain_lines(lens::read_file(path, kLargestSource)); });
     } catch (const std::runtime_error& fault) {
-      text += "#error " + literal(fault.what());
+      write(join("#error \"", Owned<gchar>(g_strescape(fault.what(), "")).get(), '"'));
       return;
     }
     open_files_.push_back(identity(path));
@@ -113,7 +135,8 @@ class Expansion {
     open_files_.pop_back();
   }
 
-  const Regex tokens_ = regex(kTokens);
+  UserSource& source_;
+  int line_ = 1;  // of its text
   std::vector<fs::path> open_files_;
   size_t bytes_read_ = 0;
 };
@@ -121,9 +144,9 @@ class Expansion {
 template <class Read>
 UserSource expanded(const std::string& origin, const std::string& path, const Read& read) {
   try {
-    Expansion expansion;
-    expansion.add(plain_lines(read()), path);
-    return {origin, std::move(expansion.text)};
+    UserSource source{origin};
+    Expansion(source).add(plain_lines(read()), path);
+    return source;
   } catch (const std::runtime_error& fault) {
     throw Error(GST_RESOURCE_ERROR_SETTINGS, join(origin, ": ", fault.what()));
   }
@@ -137,6 +160,26 @@ UserSource UserSource::from_file(const std::string& path) {
 
 UserSource UserSource::from_text(const std::string& text) {
   return expanded("Kernel source", "source", [&] { return text; });
+}
+
+std::string UserSource::after(const std::string& before) const { return kFirstLine + before + text; }
+
+std::string UserSource::in_users_terms(const std::string& log, const std::string& before) const {
+  const int lines_before = count_lines(kFirstLine + before), own_lines = count_lines(text);
+  std::string result;
+  Match::each(
+      kPlaceInLog, log, [&](std::string_view between) { result += between; },
+      [&](const Match& place) {
+        const int line = std::stoi(place["line"]) - lines_before;
+        auto run = places.upper_bound(line);
+        if (run == places.begin() || line > own_lines) {
+          result += "clkernel:" + place["line"];
+        } else {
+          --run;
+          result += join(run->second.file, ':', run->second.line + line - run->first);
+        }
+      });
+  return result;
 }
 
 }  // namespace gstcl
