@@ -46,11 +46,11 @@ typedef struct {
 } Gradient;
 
 INLINE void read_tile(const Job* job, SHARED Tile* tile) {
-  const int runs = CPU_SCHEDULE ? (columns_in_tile(job->in) + RUN - 1) / RUN + 2 : TILE_COLUMNS / RUN + 2;
-  IN_GROUP(i, runs * (TILE_ROWS / ROWS + 2)) {
-    const int column = i % runs * RUN, row = i / runs * ROWS;
+  const int blocks = parts_of_tile(job->out, LANES) + 2 * RUN / LANES;
+  IN_GROUP(i, blocks * (TILE_ROWS / ROWS + 2)) {
+    const int column = i % blocks * LANES, row = i / blocks * ROWS;
     Pixels block[ROWS];
-    fetch(job, place_at(TILE_LEFT - RUN + column, TILE_TOP - ROWS + row, job->in, BORDER_REPLICATE), block);
+    fetch(job, place_at(TILE_LEFT - RUN + column, TILE_TOP - ROWS + row, job->out, BORDER_REPLICATE), block);
     UNROLLED(k, ROWS)
     *(SHARED WIDE(uchar)*)&tile->in_turn.pixels[row + k][column] = CONVERT(WIDE(uchar), block[k].channel[0]);
   }
@@ -109,8 +109,7 @@ INLINE void put_bits(SHARED uint* words, int row, Span bits) {
 
 INLINE void find_peaks(SHARED Tile* tile, Frame frame, const Sobel* sobel, bool is_l2, int16 values) {
   const int radius = sobel->radius;
-  const int spans =
-      CPU_SCHEDULE ? (columns_in_tile(frame) + OWN_COLUMNS - 1) / OWN_COLUMNS : TILE_COLUMNS / OWN_COLUMNS;
+  const int spans = parts_of_tile(frame, OWN_COLUMNS);
   IN_GROUP(job, spans * (TILE_ROWS / OWN_ROWS)) {
     const int column = job % spans * OWN_COLUMNS, top = job / spans * OWN_ROWS;
     const Span x = TILE_LEFT + column - 1 + SPAN_INDEX, is_inside = x >= 0 & x < frame.width;
@@ -153,9 +152,9 @@ KERNEL(canny_3) {
   read_tile(&job, &tile);
   GROUP_BARRIER();
   if (IS_L2) {
-    find_peaks(&tile, job.in, &sobel, true, values);
+    find_peaks(&tile, job.out, &sobel, true, values);
   } else {
-    find_peaks(&tile, job.in, &sobel, false, values);
+    find_peaks(&tile, job.out, &sobel, false, values);
   }
   GROUP_BARRIER();
   trace_tile(&tile.peaks, tile.in_turn.parents, job.out, scratch);
@@ -170,7 +169,7 @@ KERNEL(canny_5_or_7) {
   const Sobel sobel = {3, {smooth.x, smooth.y, smooth.z, smooth.w}, {slope.x, slope.y, slope.z, slope.w}, true};
   read_tile(&job, &tile);
   GROUP_BARRIER();
-  find_peaks(&tile, job.in, &sobel, IS_L2, values);
+  find_peaks(&tile, job.out, &sobel, IS_L2, values);
   GROUP_BARRIER();
   trace_tile(&tile.peaks, tile.in_turn.parents, job.out, scratch);
 }

@@ -18,14 +18,12 @@ INLINE uint fold_four_min(uint4 four) { return min(min(four.x, four.y), min(four
 INLINE uint fold_four_max(uint4 four) { return max(max(four.x, four.y), max(four.z, four.w)); }
 #define CAST(type, lanes) CONVERT(WIDE(type), lanes)
 #define COLUMN_INDEX LANE_INDEX
-#define EACH_SET_OF_COLUMNS EACH_COLUMN
 #else
 #define OF_COLUMNS(name) name
 #define ANY(is_true) (is_true)
 #define FOLDED(pick, lanes) (lanes)
 #define CAST(type, lanes) ((type)(lanes))
 #define COLUMN_INDEX 0
-#define EACH_SET_OF_COLUMNS(x, width) for (int x = get_global_id(0), once = x < (width); once; once = 0)
 #endif
 typedef OF_COLUMNS(uint) Counts;
 typedef OF_COLUMNS(float) Lengths;
@@ -107,13 +105,13 @@ INLINE void raise_largest(Field field, Counts squared, local uint* of_group) {
 KERNEL(search_down) {
   local uint of_group;
   if (band == 0) return;
-  const Frame frame = IN_FRAME;
+  const Frame frame = OUT_FRAME;
   const Field field = field_of(scratch, frame);
   const int own = min((int)get_group_id(1) * STEP, field.blocks_down);
   const int above = KNOWN_STEP ? own / KNOWN_STEP * KNOWN_STEP : 0, below = min(above + KNOWN_STEP, field.blocks_down);
   const bool is_known = KNOWN_STEP && (own == above || own == below);
   Counts largest = 0;
-  EACH_SET_OF_COLUMNS(x, is_known ? 0 : frame.width) {
+  EACH_FEW_COLUMNS(x, is_known ? 0 : frame.width, 1) {
     int first = 0, last = field.blocks_down - 1;
     if (KNOWN_STEP) {
       const Counts from = NEAREST_ROW_AT(above), to = NEAREST_ROW_AT(below);
@@ -163,12 +161,12 @@ INLINE void measure_block(Field field, int x, int own, Bounds bounds, Counts squ
 KERNEL(find_largest) {
   local uint of_group;
   if (band == 0) return;
-  const Frame frame = IN_FRAME;
+  const Frame frame = OUT_FRAME;
   const Field field = field_of(scratch, frame);
   const int block = get_group_id(1);
   const uint known = *field.largest;
   Counts largest = 0;
-  EACH_SET_OF_COLUMNS(x, frame.width) {
+  EACH_FEW_COLUMNS(x, frame.width, 1) {
     const Counts most = GET_SHORTS(SUMMARY(field, x, block, most));
     const Bounds bounds = bounds_of(field, x, block);
     if (!ANY(min(SQUARE(most), CAST(uint, SQUARE(bounds.high))) > known)) continue;
@@ -196,7 +194,7 @@ KERNEL(draw_distance) {
   const int block = get_group_id(1), y = block * BLOCK_ROWS;
   const uint largest = *field.largest;
   const Lengths scale = IS_NORMALIZED ? SCALE * inverse_root(as_lengths((Counts)max(largest, 1u))) : (Lengths)SCALE;
-  EACH_SET_OF_COLUMNS(x, frame.width) {
+  EACH_FEW_COLUMNS(x, frame.width, 1) {
     const Bounds bounds = bounds_of(field, x, block);
     const bool is_black = !ANY(GET_SHORTS(SUMMARY(field, x, block, most)) > 0);
     if (is_black || largest >= NO_ZERO || !ANY(bounds.low * scale < 255.0f)) {

@@ -65,17 +65,17 @@ INLINE int or_of(Ints lanes) {
 #if LANES == 16
   const int4 four = lanes.s0123 | lanes.s4567 | lanes.s89ab | lanes.scdef;
 #else
-  const int4 four = lanes;
+  const int4 four = (int4)(lanes);
 #endif
   return four.x | four.y | four.z | four.w;
 }
 
 INLINE int4 zeros_in_cell(const Job* job, int left, int y) {
   Ints pairs[ROWS / 2] = {(Ints)0, (Ints)0};
-  UNROLLED(part, CELL_COLUMNS / LANES) {
+  _Pragma("unroll 4") for (int part = 0; part < CELL_COLUMNS / LANES; ++part) {
     Pixels block[ROWS];
-    fetch(job, place_at(left + part * LANES, y, job->in, BORDER_REPLICATE), block);
-    UNROLLED(i, ROWS) pairs[i / 2] |= block[i].channel[0] == 0 & (Ints)1 << LANE_INDEX + part * LANES + i % 2 * 16;
+    fetch(job, place_at(left + part * LANES, y, job->out, BORDER_REPLICATE), block);
+    UNROLLED(i, ROWS) pairs[i / 2] |= block[i].channel[0] == 0 ? (Ints)1 << LANE_INDEX + part * LANES + i % 2 * 16 : 0;
   }
   const int upper = or_of(pairs[0]), lower = or_of(pairs[1]);
   return (int4)(upper, upper >> 16, lower, lower >> 16) & 0xffff;
@@ -85,7 +85,7 @@ INLINE int4 zeros_in_cell(const Job* job, int left, int y) {
 KERNEL(find_zeros) {
   SHARED int4 firsts[GROUP], lasts[GROUP];
   BEGIN_JOB;
-  const Field field = field_of(scratch, job.in);
+  const Field field = field_of(scratch, job.out);
   const int y = get_group_id(1) * ROWS, share = (field.cells_across + GROUP - 1) / GROUP;
   const int begin = ITEM * share, end = min(begin + share, field.cells_across);
   global Cell* cells = field.cells + get_group_id(1) * field.cells_across;
@@ -116,26 +116,36 @@ KERNEL(find_zeros) {
   if (y == 0 && ITEM == 0) *field.largest = 0;
 }
 
-INLINE Ints across_in_cell(Ints column, int zeros, int before, int after) {
-  const Ints to_the_left = zeros & ((Ints)2 << column) - 1, to_the_right = (Ints)zeros >> column;
-  const Ints left = column - (to_the_left != 0 ? HIGHEST_BIT(LANES, to_the_left) : -before);
-  const Ints right = to_the_right != 0 ? LOWEST_BIT(LANES, to_the_right) : CELL_COLUMNS - 1 - column + after;
+// A source may narrow LANES to 1, so the kernels that read no pixels go by widths of their own.
+typedef PASTE(int, RUN) IntRun;
+#if CPU_SCHEDULE
+#define RUN_INDEX LANE_INDEX
+#define EACH_FEW_COLUMNS(x, width, few) EACH_COLUMN(x, width)
+#else
+#define RUN_INDEX (int4)(0, 1, 2, 3)
+#define EACH_FEW_COLUMNS(x, width, few) for (int x = get_global_id(0) * (few), once = x < (width); once; once = 0)
+#endif
+
+INLINE IntRun across_in_cell(IntRun column, int zeros, int before, int after) {
+  const IntRun to_the_left = zeros & ((IntRun)2 << column) - 1, to_the_right = (IntRun)zeros >> column;
+  const IntRun left = column - (to_the_left != 0 ? HIGHEST_BIT(RUN, to_the_left) : -before);
+  const IntRun right = to_the_right != 0 ? LOWEST_BIT(RUN, to_the_right) : CELL_COLUMNS - 1 - column + after;
   return min(min(left, right), FAR);
 }
 
-#define PUT_SHORTS(at, lanes) *(global WIDE(ushort)*)(at) = CONVERT(WIDE(ushort), lanes)
+#define PUT_SHORTS(at, lanes) *(global PASTE(ushort, RUN)*)(at) = CONVERT(PASTE(ushort, RUN), lanes)
 
 KERNEL(measure_across) {
   if (band == 0) return;
-  const Field field = field_of(scratch, IN_FRAME);
+  const Field field = field_of(scratch, OUT_FRAME);
   const int block = get_group_id(1);
-  EACH_COLUMN(x, field.strips * STRIP) {
-    const Ints column = x % CELL_COLUMNS + LANE_INDEX;
-    Ints least = FAR, most = 0;
+  EACH_FEW_COLUMNS(x, field.strips * STRIP, RUN) {
+    const IntRun column = x % CELL_COLUMNS + RUN_INDEX;
+    IntRun least = FAR, most = 0;
     UNROLLED(part, BLOCK_ROWS / ROWS) {
       const Cell cell = field.cells[(block * (BLOCK_ROWS / ROWS) + part) * field.cells_across + x / CELL_COLUMNS];
 #define ACROSS(row) across_in_cell(column, cell.zeros.row, cell.before.row, cell.after.row)
-      const Ints across[ROWS] = {ACROSS(s0), ACROSS(s1), ACROSS(s2), ACROSS(s3)};
+      const IntRun across[ROWS] = {ACROSS(s0), ACROSS(s1), ACROSS(s2), ACROSS(s3)};
       UNROLLED(i, ROWS) {
         PUT_SHORTS(across_at(field, x) + (block * BLOCK_ROWS + part * ROWS + i) * STRIP, across[i]);
         least = min(least, across[i]);

@@ -72,6 +72,11 @@ DEFINE_FOREST(root_in_frame, unite_in_frame, global, atomic_cmpxchg)
 
 INLINE int columns_in_tile(Frame frame) { return min(frame.width - TILE_LEFT, TILE_COLUMNS); }
 
+// How many parts of so many `columns` cover the tile. A GPU gains more from a constant than from a narrower last tile.
+INLINE int parts_of_tile(Frame frame, int columns) {
+  return ((CPU_SCHEDULE ? columns_in_tile(frame) : TILE_COLUMNS) + columns - 1) / columns;
+}
+
 INLINE uint record_at(uint across, uint down) {
   return (down * (uint)get_num_groups(0) + across) * (uint)(sizeof(Record) / sizeof(uint));
 }
@@ -151,7 +156,7 @@ INLINE void settle_nodes(SHARED Peaks* peaks, SHARED uint* parents, int columns,
 }
 
 INLINE void draw_tile(SHARED const Peaks* peaks, Frame frame) {
-  const int runs = CPU_SCHEDULE ? (columns_in_tile(frame) + RUN - 1) / RUN : TILE_COLUMNS / RUN;
+  const int runs = parts_of_tile(frame, RUN);
   IN_GROUP(i, runs * (TILE_ROWS / ROWS)) {
     const int column = i % runs * RUN, row = i / runs * ROWS, x = TILE_LEFT + column, y = TILE_TOP + row;
     const Run bits = *(SHARED const Run*)&peaks->strong[column] >> row;
@@ -188,7 +193,7 @@ KERNEL(join_tiles) {
     if (own == NO_PEAK) continue;
     uint others[3];
     UNROLLED(k, 3) {
-      const uint x = clamp(TILE_LEFT + i + k - 1, 0, IN_FRAME.width - 1);
+      const uint x = clamp(TILE_LEFT + i + k - 1, 0, OUT_FRAME.width - 1);
       const uint row = clamp(i - TILE_COLUMNS + k - 1, 0, TILE_ROWS - 1);
       others[k] = scratch[is_top ? record_at(x / TILE_COLUMNS, down - 1) + BOTTOM_RIM + x % TILE_COLUMNS
                                  : record_at(across - 1, down) + RIGHT_RIM + row];

@@ -1,6 +1,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "tests/check/support/cl_calls.h"
+#include "tests/check/support/enlarging.h"
 #include "tests/check/support/opencv.h"
 
 namespace gstcl::test {
@@ -135,11 +136,7 @@ TEST(defaults_read_padded_rows) {
     check_same(filter(harness, input.caps(), pack(input, padding)), Canny{}.expected(input));
 }
 
-TEST(reads_through_a_tone_curve) {
-  const Picture input("GRAY8", kPrime, clouds);
-  const std::string tone = "clautogamma mode=srgb";
-  check_same(filter(tone + " ! " + kCanny, input), Canny{}.expected(filter(tone, input)));
-}
+TEST(reads_through_a_source_and_a_point_operation) { check_fuses_with_enlarging(kCanny); }
 
 TEST(even_aperture_is_refused) { check_refused("clcanny aperture=4", Picture("GRAY8", kSmall), {"aperture=4"}); }
 

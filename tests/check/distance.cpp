@@ -2,7 +2,7 @@
 #include <cmath>
 #include <random>
 
-#include "tests/check/support/filtering.h"
+#include "tests/check/support/enlarging.h"
 
 namespace gstcl::test {
 namespace {
@@ -125,11 +125,7 @@ TEST(defaults_read_padded_rows) {
     check_close(filter(harness, input.caps(), pack(input, padding)), exact, 0.51);
 }
 
-TEST(reads_through_a_tone_curve) {
-  const Picture input("GRAY8", kPrime, noise);
-  const std::string tone = "clautogamma mode=fixed gamma=0.5", distance = kDistance + " scale=40";
-  check_same(filter(tone + " ! " + distance, input), filter(distance, filter(tone, input)));
-}
+TEST(reads_through_a_source_and_a_point_operation) { check_fuses_with_enlarging(kDistance + " scale=20"); }
 
 }  // namespace
 }  // namespace gstcl::test
