@@ -1,6 +1,7 @@
 #include "gst/cl/gstcl.h"
 #include "gst/elements/elements.h"
 #include "gst/filter/operation.h"
+#include "gst/tracer/tracer.h"
 
 namespace gstcl {
 namespace {
@@ -26,5 +27,7 @@ gboolean gst_cl_register_elements(GstPlugin* plugin) {
   for (const auto& [name, info] : kFilters) {
     if (!gst_element_register(plugin, name, GST_RANK_NONE, register_filter(*info))) return FALSE;
   }
+  // GStreamer starts its tracers before an application could register one.
+  if (plugin && !register_tracer(plugin)) return FALSE;
   return gst_element_register(plugin, "clbayerparse", GST_RANK_NONE, bayer_parse_type());
 }

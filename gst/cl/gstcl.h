@@ -2,12 +2,15 @@
 #ifndef GST_CL_GSTCL_H
 #define GST_CL_GSTCL_H
 
+#include <gst/gst.h>
+
+/* To other languages OpenCL's handles are integers. */
+#ifndef __GI_SCANNER__
 #ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
 #endif
-
 #include <CL/cl.h>
-#include <gst/gst.h>
+#endif
 
 G_BEGIN_DECLS
 
@@ -39,8 +42,8 @@ GST_CL_API GstCLContext* gst_cl_context_new(const gchar* device, GError** error)
 
 /**
  * gst_cl_context_new_wrapped:
- * @handle: (type guintptr): the application's context, which is retained
- * @queue: (type guintptr): its queue, which is retained and names the device; %NULL makes one on the best device
+ * @handle: the application's context, which is retained
+ * @queue: its queue, which is retained and names the device; %NULL makes one on the best device
  * @error: where to put the cause of a failure
  *
  * Returns: (transfer full): the context, or %NULL
@@ -76,7 +79,7 @@ GST_CL_API void gst_cl_context_give_to(GstCLContext* context, GstElement* elemen
  * gst_cl_context_get_handle:
  * @context: a context
  *
- * Returns: (type guintptr): the OpenCL context, valid as long as @context
+ * Returns: the OpenCL context, valid as long as @context
  */
 GST_CL_API cl_context gst_cl_context_get_handle(GstCLContext* context);
 
@@ -84,7 +87,7 @@ GST_CL_API cl_context gst_cl_context_get_handle(GstCLContext* context);
  * gst_cl_context_get_device:
  * @context: a context
  *
- * Returns: (type guintptr): the OpenCL device
+ * Returns: the OpenCL device
  */
 GST_CL_API cl_device_id gst_cl_context_get_device(GstCLContext* context);
 
@@ -92,7 +95,7 @@ GST_CL_API cl_device_id gst_cl_context_get_device(GstCLContext* context);
  * gst_cl_context_get_queue:
  * @context: a context
  *
- * Returns: (type guintptr): the queue for the application's own commands, valid as long as @context
+ * Returns: the queue for the application's own commands, valid as long as @context
  */
 GST_CL_API cl_command_queue gst_cl_context_get_queue(GstCLContext* context);
 
@@ -120,10 +123,10 @@ GST_CL_API GstBuffer* gst_cl_context_new_buffer(GstCLContext* context, gsize siz
 /**
  * gst_cl_context_wrap_memory:
  * @context: the context that @memory belongs to
- * @memory: (type guintptr): an OpenCL buffer, which is retained and only read
+ * @memory: an OpenCL buffer, which is retained and only read
  * @offset: where the frame starts in @memory
  * @size: the frame's bytes
- * @queue: (type guintptr): the queue whose commands so far make the frame; %NULL for the context's
+ * @queue: the queue whose commands so far make the frame; %NULL for the context's
  * @user_data: (nullable): for @done
  * @done: (nullable) (scope async): called on another thread once nothing reads @memory any more, unless this fails
  * @error: where to put the cause of a failure
@@ -149,7 +152,7 @@ GST_CL_API GType gst_cl_mapping_get_type(void);
 /**
  * gst_cl_buffer_map:
  * @buffer: a frame on the device, which must be writable for %GST_MAP_WRITE
- * @queue: (type guintptr): the queue that will use the frame; %NULL for that of the buffer's context
+ * @queue: the queue that will use the frame; %NULL for that of the buffer's context
  * @flags: %GST_MAP_READ, %GST_MAP_WRITE or both
  * @error: where to put the cause of a failure
  *
@@ -165,7 +168,7 @@ GST_CL_API GstCLMapping* gst_cl_buffer_map(GstBuffer* buffer, cl_command_queue q
  * gst_cl_mapping_get_memory:
  * @mapping: a mapping
  *
- * Returns: (type guintptr): the OpenCL buffer that holds the frame
+ * Returns: the OpenCL buffer that holds the frame
  */
 GST_CL_API cl_mem gst_cl_mapping_get_memory(const GstCLMapping* mapping);
 
@@ -178,7 +181,7 @@ GST_CL_API cl_mem gst_cl_mapping_get_memory(const GstCLMapping* mapping);
 GST_CL_API gsize gst_cl_mapping_get_offset(const GstCLMapping* mapping);
 
 /**
- * gst_cl_mapping_ref:
+ * gst_cl_mapping_ref: (skip)
  * @mapping: a mapping
  *
  * Returns: (transfer full): @mapping
@@ -186,7 +189,7 @@ GST_CL_API gsize gst_cl_mapping_get_offset(const GstCLMapping* mapping);
 GST_CL_API GstCLMapping* gst_cl_mapping_ref(GstCLMapping* mapping);
 
 /**
- * gst_cl_mapping_unref:
+ * gst_cl_mapping_unref: (skip)
  * @mapping: (transfer full): a mapping
  *
  * The last reference ends the loan, with no wait: whatever uses the memory next runs after the commands that are on
@@ -200,7 +203,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstCLMapping, gst_cl_mapping_unref)
  * gst_cl_register_elements:
  * @plugin: (nullable): the plugin that they belong to; %NULL in an application
  *
- * Makes the elements and the tracer available without the plugin's file, after gst_init().
+ * Makes the elements available without the plugin's file, after gst_init().
  *
  * Returns: whether all were registered
  */

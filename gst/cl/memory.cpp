@@ -133,6 +133,10 @@ Contents* Contents::of(GstMemory* memory) {
   return memory->allocator && memory->allocator->mem_map_full == map_memory ? ours(memory)->contents : nullptr;
 }
 
+Contents* Contents::of(GstBuffer* buffer) {
+  return gst_buffer_n_memory(buffer) == 1 ? of(gst_buffer_peek_memory(buffer, 0)) : nullptr;
+}
+
 void Contents::defer(std::shared_ptr<const Pending> pending) {
   const std::lock_guard lock(mutex_);
   pending_ = std::move(pending);

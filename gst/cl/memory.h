@@ -22,6 +22,8 @@ class Contents {
  public:
   // Null for any other kind of memory.
   static Contents* of(GstMemory* memory);
+  // Null too for a buffer of several memories.
+  static Contents* of(GstBuffer* buffer);
 
   explicit Contents(std::shared_ptr<BlockPool> pool, BlockRef block = nullptr)
       : pool_(std::move(pool)), block_(std::move(block)) {}

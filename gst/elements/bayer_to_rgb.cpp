@@ -179,7 +179,7 @@ class BayerToRgb : public OperationWith<Settings> {
 }  // namespace
 
 const ElementInfo kBayerToRgb = {
-    .type_name = "GstCLBayerToRgb",
+    .type_name = "GstCLBayer2RGB",
     .long_name = "OpenCL Bayer to RGB",
     .classification = "Filter/Converter/Video",
     .description = "Unpacks, corrects and demosaics raw sensor frames",

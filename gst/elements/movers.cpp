@@ -54,6 +54,7 @@ class Upload : public Mover {
   }
 
   Owned<GstBuffer> copy(const Stream& stream, GstBuffer* frame) {
+    refuse_borrowed_memory(frame);
     if (!allocator_) allocator_.reset(GST_OBJECT(new_allocator(stream.context)));
     const Reading bytes(frame);
     Owned<GstBuffer> moved =

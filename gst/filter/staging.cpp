@@ -59,8 +59,10 @@ void copy_part(const uint8_t* from, const Plane& source, uint8_t* to, const Plan
   }
 }
 
+}  // namespace
+
 void refuse_borrowed_memory(GstBuffer* buffer) {
-  Contents* contents = gst_buffer_n_memory(buffer) == 1 ? Contents::of(gst_buffer_peek_memory(buffer, 0)) : nullptr;
+  Contents* contents = Contents::of(buffer);
   const BlockRef block = contents ? contents->block() : nullptr;
   if (block && block->is_borrowed()) {
     throw Error(GST_RESOURCE_ERROR_SETTINGS,
@@ -69,10 +71,8 @@ void refuse_borrowed_memory(GstBuffer* buffer) {
   }
 }
 
-}  // namespace
-
 Contents* resident_contents(const Stream& stream, GstBuffer* buffer) {
-  Contents* contents = gst_buffer_n_memory(buffer) == 1 ? Contents::of(gst_buffer_peek_memory(buffer, 0)) : nullptr;
+  Contents* contents = Contents::of(buffer);
   return contents && contents->context()->device == stream.context->device ? contents : nullptr;
 }
 

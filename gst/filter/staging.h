@@ -9,6 +9,9 @@ namespace gstcl {
 // What a buffer holds, if that is one memory of ours on the stream's device.
 Contents* resident_contents(const Stream& stream, GstBuffer* buffer);
 
+// Throws for an application's cl_mem, which would pass through the host unseen. For a buffer that is not resident.
+void refuse_borrowed_memory(GstBuffer* buffer);
+
 // Brings an element's input frames to the device.
 class Staging {
  public:

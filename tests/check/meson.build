@@ -6,6 +6,7 @@ controller_dep = dependency('gstreamer-controller-1.0', version: gst_version, in
 #   sources       further files
 #   kernels       true runs it again with the schedule and the memory model of a discrete GPU
 suites = {
+  'api': {'kernels': true, 'dependencies': [gstcl_dep]},
   'aravis': {},
   'autogamma': {'kernels': true},
   'bayer2rgb': {'kernels': true},
@@ -35,6 +36,7 @@ suites = {
   'same_bytes': {'kernels': true},
   'sources': {'kernels': true, 'dependencies': [allocators_dep]},
   'topology': {'kernels': true},
+  'tracer': {'dependencies': [yaml_dep]},
   'transfers': {},
 }
 

@@ -14,16 +14,17 @@ ChildReport run_in_child(const std::string& launch_line, const std::map<std::str
     variables = g_environ_setenv(variables, name.c_str(), value.c_str(), TRUE);
   const Owned<gchar> self(g_file_read_link("/proc/self/exe", nullptr));
   const char* arguments[] = {self.get(), kChildOption, launch_line.c_str(), nullptr};
-  gchar* output = nullptr;
+  gchar *output = nullptr, *errors = nullptr;
   int status = 0;
   const bool ran = g_spawn_sync(nullptr, const_cast<gchar**>(arguments), variables, G_SPAWN_DEFAULT, nullptr, nullptr,
-                                &output, nullptr, &status, nullptr);
+                                &output, &errors, &status, nullptr);
   g_strfreev(variables);
   CHECK(ran);
   std::istringstream lines(Owned<gchar>(output).get());
-  CHECK(status == 0, "wait status ", status, " after printing ", lines.str());
-
   ChildReport report;
+  report.printed_errors = Owned<gchar>(errors).get();
+  CHECK(status == 0, "wait status ", status, " after printing ", lines.str(), report.printed_errors);
+
   for (std::string key, value; lines >> key && std::getline(lines.ignore(), value);) {
     if (key == "error") report.messages.errors.push_back(value);
     if (key == "warning") report.messages.warnings.push_back(value);

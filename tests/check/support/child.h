@@ -10,6 +10,7 @@ namespace gstcl::test {
 
 struct ChildReport {
   Messages messages;  // errors and warnings only
+  std::string printed_errors;
   int programs_from_source = 0, programs_from_binary = 0;
 };
 

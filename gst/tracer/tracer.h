@@ -1,0 +1,10 @@
+// The clstats tracer: docs/clstats.md.
+#pragma once
+
+#include <gst/gst.h>
+
+namespace gstcl {
+
+bool register_tracer(GstPlugin* plugin);
+
+}  // namespace gstcl
