@@ -58,7 +58,7 @@ TEST(takes_a_single_pixel_row_or_column) {
 
 TEST(takes_rows_and_columns_that_outgrow_local_memory) {
   Harness harness("cldft");
-  for (const Size size : {Size{32768, 2}, Size{2, 32768}, Size{19683, 1}}) check_size(harness, size);
+  for (const Size size : {Size{32768, 2}, Size{2, 32768}, Size{4099, 3}, Size{6, 1031}}) check_size(harness, size);
 }
 
 TEST(reads_padded_rows) {
