@@ -84,13 +84,10 @@ class Stream {
     CHECK(pipeline.set_state(GST_STATE_PLAYING));
   }
 
-  void push(Owned<GstBuffer> buffer) const {
+  Owned<GstBuffer> process(Owned<GstBuffer> buffer) {
     GstFlowReturn flow = GST_FLOW_OK;
     g_signal_emit_by_name(pipeline.element("source"), "push-buffer", buffer.get(), &flow);
-  }
-
-  Owned<GstBuffer> process(Owned<GstBuffer> buffer) {
-    push(std::move(buffer));
+    buffer.reset();
     GstSample* pulled = nullptr;
     g_signal_emit_by_name(pipeline.element("sink"), "pull-sample", &pulled);
     const Owned<GstSample> sample(pulled);
@@ -107,6 +104,16 @@ class Stream {
   Pipeline pipeline;
   Owned<GstCaps> caps;
 };
+
+void check_refused_in(const Application& application, const std::string& chain, Owned<GstBuffer> frame,
+                      const std::vector<std::string>& parts) {
+  Pipeline pipeline("appsrc name=source ! " + chain + " ! fakesink");
+  gst_cl_context_give_to(application.shared.get(), pipeline.get());
+  Buffers input;
+  input.push_back(std::move(frame));
+  feed(pipeline, Picture("GRAY8", {64, 48}).caps(), std::move(input));
+  pipeline.run().check_one_error(parts);
+}
 
 Mapping map(GstBuffer* buffer, GstMapFlags flags) {
   return {succeeding([&](GError** error) { return gst_cl_buffer_map(buffer, nullptr, flags, error); }),
@@ -314,9 +321,7 @@ TEST(memory_that_cannot_hold_the_frame_is_an_error) {
     return gst_cl_context_new_buffer(application.shared.get(), size_t{1} << 50, error);
   });
 
-  Stream stream(kBlur, Picture("GRAY8", {64, 48}).caps(), application.shared.get());
-  stream.push(application.wrap(small));
-  stream.pipeline.run().check_one_error({"100 bytes", "64x48"});
+  check_refused_in(application, kBlur, application.wrap(small), {"100 bytes", "64x48"});
 }
 
 TEST(memory_or_a_queue_of_another_context_is_an_error) {
@@ -335,9 +340,8 @@ TEST(memory_or_a_queue_of_another_context_is_an_error) {
   });
 
   for (const std::string& chain : {kBlur, "clupload ! " + kBlur}) {
-    Stream stream(chain, picture.caps(), application.shared.get());
-    stream.push(stranger.wrap(memory));
-    stream.pipeline.run().check_one_error({"cl_mem is from another OpenCL context", "cldownload"});
+    check_refused_in(application, chain, stranger.wrap(memory),
+                     {"cl_mem is from another OpenCL context", "cldownload"});
   }
   check_same(Stream("cldownload ! " + kBlur, picture.caps(), application.shared.get()).picture(stranger.wrap(memory)),
              filter(kBlur, picture));
