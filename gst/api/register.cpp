@@ -10,10 +10,17 @@ namespace {
 constexpr std::pair<const char*, const ElementInfo*> kFilters[] = {
     {"clautogamma", &kAutoGamma},
     {"clbayer2rgb", &kBayerToRgb},
+    {"clcanny", &kCanny},
     {"clconvert", &kConvert},
+    {"cldft", &kDft},
+    {"cldistance", &kDistance},
     {"cldownload", &kDownload},
     {"clgaussian", &kGaussian},
+    {"clkernel", &kUserKernel},
+    {"cllaplacian", &kLaplacian},
+    {"clmorphology", &kMorphology},
     {"clremap", &kRemap},
+    {"clthreshold", &kThreshold},
     {"clupload", &kUpload},
 };
 // clang-format on

@@ -14,30 +14,40 @@ suites = {
   'bayer_directional': {'kernels': true},
   'bayer_parse': {},
   'cache': {},
+  'canny': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep]},
   'convert': {'kernels': true},
   'convert_caps': {},
   'convert_geometry': {'kernels': true},
   'device': {},
+  'dft': {'kernels': true, 'dependencies': [opencv_dep]},
+  'distance': {'kernels': true},
   'encode': {},
   'every_filter': {'kernels': true, 'dependencies': [controller_dep]},
   'fusion': {'kernels': true},
   'gaussian': {'kernels': true, 'dependencies': [controller_dep, opencv_dep, imgproc_dep]},
+  'info': {},
+  'known_results': {'kernels': true, 'sources': ['../../tools/known_results.cpp'], 'dependencies': [opencv_dep, imgproc_dep]},
+  'laplacian': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep]},
   'lens': {'dependencies': [lens_dep]},
   'lens_calibration': {'dependencies': [lens_dep]},
   'lens_dense_map': {'dependencies': [lens_dep, opencv_dep, imgproc_dep]},
   'lens_dialects': {'dependencies': [lens_dep, opencv_dep]},
   'lens_map': {'dependencies': [lens_dep, opencv_dep, imgproc_dep]},
   'lens_rig': {'dependencies': [lens_dep, opencv_dep]},
+  'morphology': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep]},
   'movers': {},
+  'programs': {'dependencies': [cl_dep]},
   'raw_format': {'dependencies': [raw_dep]},
   'remap': {'kernels': true},
   'remap_sampling': {'kernels': true},
   'remap_sources': {'kernels': true},
   'same_bytes': {'kernels': true},
   'sources': {'kernels': true, 'dependencies': [allocators_dep]},
+  'threshold': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep]},
   'topology': {'kernels': true},
   'tracer': {'dependencies': [yaml_dep]},
   'transfers': {},
+  'user_kernel': {'kernels': true},
 }
 
 check_sources = files(
@@ -70,6 +80,7 @@ endforeach
 check = executable('check', check_sources,
   dependencies: check_deps,
   export_dynamic: true,  # so that the plugin's calls reach support/cl_calls.cpp
+  link_args: '-Wl,-soname,gst-cl-check',  # and OpenCV's, which opens its OpenCL library by name
   override_options: ['optimization=1'],
 )
 

@@ -106,6 +106,24 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_
                                                             wait_list, event);
 }
 
+cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking, const size_t* origin,
+                                const size_t* host_origin, const size_t* region, size_t row, size_t slice,
+                                size_t host_row, size_t host_slice, const void* host, cl_uint waits,
+                                const cl_event* wait_list, cl_event* event) {
+  return counted(Call::write, clEnqueueWriteBufferRect, __func__)(queue, buffer, blocking, origin, host_origin, region,
+                                                                  row, slice, host_row, host_slice, host, waits,
+                                                                  wait_list, event);
+}
+
+cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking, const size_t* origin,
+                               const size_t* host_origin, const size_t* region, size_t row, size_t slice,
+                               size_t host_row, size_t host_slice, void* host, cl_uint waits, const cl_event* wait_list,
+                               cl_event* event) {
+  return counted(Call::read, clEnqueueReadBufferRect, __func__)(queue, buffer, blocking, origin, host_origin, region,
+                                                                row, slice, host_row, host_slice, host, waits,
+                                                                wait_list, event);
+}
+
 void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset,
                          size_t size, cl_uint waits, const cl_event* wait_list, cl_event* event, cl_int* error) {
   void* data = counted(Call::map, clEnqueueMapBuffer, __func__)(queue, buffer, blocking, flags, offset, size, waits,
