@@ -11,7 +11,7 @@ benchmark_sources = files(
   'bench.cpp', 'checker.cpp', 'device.cpp', 'feed.cpp', 'first_frame.cpp', 'footage.cpp', 'main.cpp', 'npp_api.cpp',
   'npp_peer.cpp', 'opencv_peer.cpp', 'options.cpp', 'process.cpp', 'spy.cpp', 'table.cpp', 'tone_curve.cpp', 'work.cpp',
   'formats.cpp',
-  'gaussian_peers.cpp', 'remap_peers.cpp', 'vision_npp.cpp', 'vision_opencv.cpp', 'vision_work.cpp',
+  'cufft_peer.cpp', 'gaussian_peers.cpp', 'remap_peers.cpp', 'vision_npp.cpp', 'vision_opencv.cpp', 'vision_work.cpp',
   '../../examples/vision/page.cpp',
 )
 foreach section : [

@@ -1,10 +1,10 @@
 #include "tests/benchmarks/vision_npp.h"
 
+#include <array>
 #include <map>
+#include <utility>
 
-#include "examples/support/timing.h"
 #include "tests/benchmarks/npp_memory.h"
-#include "tests/benchmarks/vision_opencv.h"
 
 namespace gstcl::vision {
 namespace {
@@ -16,6 +16,11 @@ using Out = npp::Api::Out;
 
 // One way to do a step to the frame with this index.
 using Way = std::function<void(In in, Out out, size_t frame)>;
+
+// A filter repeats the edge pixels itself, or its simpler form reads a copy with a margin of them.
+enum class Edge { kInFilter, kInCopy };
+constexpr std::array kEdges = {Edge::kInFilter, Edge::kInCopy};
+constexpr int kMargin = 64;
 
 // A value for each frame that the host finds on the frame's first pass, and only looks up from then on.
 std::function<double(size_t frame, In pixels)> ready_made(const std::function<double(In pixels)>& find) {
@@ -33,7 +38,9 @@ class Ways {
         libraries_(directory, {"nppicc", "nppist", "nppif", "nppim", "nppitc", "nppial", "nppidei"}),
         context_(api.context_of(nullptr)),
         size_{size.width, size.height},
-        width_(size.width) {}
+        width_(size.width),
+        padded_size_{size.width + 2 * kMargin, size.height + 2 * kMargin},
+        padded_(allocate(static_cast<size_t>(padded_size_.width) * padded_size_.height)) {}
 
   Out allocate_picture(size_t bytes_per_pixel = 1) { return allocate(bytes_per_pixel * width_ * size_.height); }
 
@@ -45,13 +52,14 @@ class Ways {
   std::vector<Way> of(Blur step) {
     const In weights = keep(cv::getGaussianKernel(step.ksize, step.sigma, CV_32F));
     const int taps = step.ksize;
-    std::vector<Way> ways = {
-        filter("nppiFilterGaussAdvancedBorder_8u_C1R", taps, weights),
-        in_turn({filter("nppiFilterRowBorder32f_8u_C1R", weights, taps, taps / 2),
-                 filter("nppiFilterColumnBorder32f_8u_C1R", weights, taps, taps / 2)}),
-    };
-    // Its fixed weights are near enough at this size alone.
-    if (taps == 5) ways.push_back(filter("nppiFilterGaussBorder_8u_C1R", npp::kMask5x5));
+    std::vector<Way> ways;
+    for (const Edge edge : kEdges) {
+      ways.push_back(filter(edge, "nppiFilterGaussAdvanced", "", taps, weights));
+      ways.push_back(in_turn({filter(edge, "nppiFilterRow", "32f", weights, taps, taps / 2),
+                              filter(edge, "nppiFilterColumn", "32f", weights, taps, taps / 2)}));
+      // Its fixed weights are near enough at this size alone.
+      if (taps == 5) ways.push_back(filter(edge, "nppiFilterGauss", "", npp::kMask5x5));
+    }
     return ways;
   }
 
@@ -103,23 +111,31 @@ class Ways {
   std::vector<Way> of(Morphology step) {
     const int side = step.ksize;
     const In mask = keep(cv::getStructuringElement(step.shape, {side, side}));
-    const auto way = [&](bool has_mask, const std::vector<Size>& windows) {
+    const auto way = [&](Edge edge, bool has_mask, const std::vector<Size>& windows) {
       std::vector<Way> passes;
       const auto add = [&](const char* masked, const char* unmasked) {
         for (int i = 0; i < step.iterations; ++i) {
           for (const Size window : windows) {
             const Point centre{window.width / 2, window.height / 2};
-            passes.push_back(has_mask ? filter(masked, mask, window, centre) : filter(unmasked, window, centre));
+            passes.push_back(has_mask ? filter(edge, masked, "", mask, window, centre)
+                                      : filter(edge, unmasked, "", window, centre));
           }
         }
       };
-      if (step.operation == cv::MORPH_OPEN) add("nppiErodeBorder_8u_C1R", "nppiFilterMinBorder_8u_C1R");
-      add("nppiDilateBorder_8u_C1R", "nppiFilterMaxBorder_8u_C1R");
+      if (step.operation == cv::MORPH_OPEN) add("nppiErode", "nppiFilterMin");
+      add("nppiDilate", "nppiFilterMax");
       return in_turn(passes);
     };
-    const std::vector<Size> whole = {{side, side}}, apart = {{side, 1}, {1, side}};
-    if (step.shape != cv::MORPH_RECT) return {way(true, whole)};
-    return {way(true, whole), way(false, whole), way(true, apart), way(false, apart)};
+    constexpr int kWidestInOnePass = 11;  // beyond it one pass takes long even to try
+    const bool is_rect = step.shape == cv::MORPH_RECT;
+    std::vector<Way> ways;
+    for (const Edge edge : kEdges) {
+      if (!is_rect || side <= kWidestInOnePass) ways.push_back(way(edge, true, {{side, side}}));
+      if (!is_rect) continue;
+      if (side <= kWidestInOnePass) ways.push_back(way(edge, false, {{side, side}}));
+      for (const bool has_mask : {false, true}) ways.push_back(way(edge, has_mask, {{side, 1}, {1, side}}));
+    }
+    return ways;
   }
 
   std::vector<Way> of(Laplacian /*step*/) {
@@ -159,10 +175,20 @@ class Ways {
   }
 
   template <class... Settings>
-  Way filter(const char* name, Settings... settings) const {
-    const auto function = bind<In, int, Size, Point, Out, int, Size, Settings..., int>(name);
+  Way filter(Edge edge, const char* name, const char* suffix, Settings... settings) const {
+    if (edge == Edge::kInFilter) {
+      const auto function =
+          bind<In, int, Size, Point, Out, int, Size, Settings..., int>(join(name, "Border", suffix, "_8u_C1R"));
+      return [=, this](In in, Out out, size_t) {
+        function(in, width_, size_, {0, 0}, out, width_, size_, settings..., npp::kBorderReplicate);
+      };
+    }
+    const auto pad = bind<In, int, Size, Out, int, Size, int, int>("nppiCopyReplicateBorder_8u_C1R");
+    const auto function = bind<In, int, Out, int, Size, Settings...>(join(name, suffix, "_8u_C1R"));
     return [=, this](In in, Out out, size_t) {
-      function(in, width_, size_, {0, 0}, out, width_, size_, settings..., npp::kBorderReplicate);
+      const int stride = padded_size_.width;
+      pad(in, width_, size_, padded_, stride, padded_size_, kMargin, kMargin);
+      function(padded_ + kMargin * stride + kMargin, stride, out, width_, size_, settings...);
     };
   }
 
@@ -201,10 +227,12 @@ class Ways {
   Size size_;
   int width_;
   std::vector<DeviceMemory> memory_;
+  Size padded_size_;
+  Out padded_;
 };
 
 Way fastest(const npp::Api& api, const std::vector<Way>& ways, In in, Out out) {
-  constexpr double kTrialSeconds = 0.005;
+  constexpr double kTrialSeconds = 0.002;
   std::map<double, Way> by_time;
   for (const Way& way : ways)
     by_time[ways.size() == 1 ? 0 : npp_ms(api, kTrialSeconds, [&](size_t) { way(in, out, 0); })] = way;
@@ -231,31 +259,6 @@ NppResult npp_resident(const npp::Api& api, const std::string& directory, Steps 
   for (size_t frame = 0; frame < frames.size(); ++frame) process(frame);
   const double ms = npp_ms(api, seconds, [&](size_t turn) { process(turn % frames.size()); });
   return {ms, download(api, process(0), frames.front().size(), CV_8UC1)};
-}
-
-NppResult cufft_resident(const npp::Api& api, const std::string& directory, const std::vector<cv::Mat>& frames,
-                         double seconds) {
-  constexpr int kRealToComplex = 0x2a;
-  const npp::Libraries library(directory, {"cufft"});
-  const npp::Function<int*, int, int, int> make_plan(library, "cufftPlan2d");
-  const npp::Function<int, void*, void*> transform(library, "cufftExecR2C");
-  const npp::Function<int> destroy_plan(library, "cufftDestroy");
-
-  // A quarter of them fill as many bytes.
-  std::vector<cv::Mat> floats((frames.size() + 3) / 4);
-  for (size_t i = 0; i < floats.size(); ++i) frames[i].convertTo(floats[i], CV_32F);
-  const std::vector<DeviceMemory> inputs = upload(api, floats);
-  const cv::Size size = frames.front().size(), half(size.width / 2 + 1, size.height);
-  const DeviceMemory output = allocate(api, half.area() * sizeof(cv::Vec2f));
-
-  int plan = 0;
-  make_plan(&plan, size.height, size.width, kRealToComplex);
-  const auto run = [&](size_t turn) { transform(plan, inputs[turn % inputs.size()].get(), output.get()); };
-  NppResult result{npp_ms(api, seconds, run), {}};
-  run(0);
-  SpectrumPainter().paint(download(api, output.get(), half, CV_32FC2), size, result.output);
-  destroy_plan(plan);
-  return result;
 }
 
 }  // namespace gstcl::vision

@@ -1,4 +1,4 @@
-// The vision steps on NPP, and the DFT on cuFFT.
+// The vision steps on NPP.
 //
 // NPP has no Otsu's method and takes a scale only from the host. So it computes the histogram and the largest distance,
 // and then gets each frame's level and scale ready-made, which spares it a wait. Its Canny follows an edge for only one
@@ -13,9 +13,5 @@ namespace gstcl::vision {
 // Where NPP has several ways to do a step, the fastest counts. `directory` holds CUDA's libraries.
 NppResult npp_resident(const npp::Api& api, const std::string& directory, Steps steps,
                        const std::vector<cv::Mat>& frames, double seconds);
-
-// Times the real-to-complex transform alone, from frames that are floats already.
-NppResult cufft_resident(const npp::Api& api, const std::string& directory, const std::vector<cv::Mat>& frames,
-                         double seconds);
 
 }  // namespace gstcl::vision

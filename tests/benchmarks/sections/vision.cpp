@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "examples/support/timing.h"
+#include "tests/benchmarks/cufft_peer.h"
 #include "tests/benchmarks/sections/sections.h"
 #include "tests/benchmarks/spy.h"
 #include "tests/benchmarks/vision_npp.h"
