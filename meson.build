@@ -22,6 +22,7 @@ opencl_dep = declare_dependency(
 )
 cpp = meson.get_compiler('cpp')
 cpp.has_header('CL/opencl.hpp', dependencies: opencl_dep, required: true)
+cpp.has_header('vkFFT.h', required: true)
 # Debian ships opencv4.pc only with the whole of OpenCV, and its imgcodecs would load 140 libraries.
 opencv_package = dependency('opencv5', 'opencv4', required: false, method: 'pkg-config', include_type: 'system')
 opencv_dirs = []

@@ -17,7 +17,8 @@ def main(tool: str, kind: str, *words: str) -> None:
     supply(items)
     command = [tool, *options, *(word for item in items for word in item.words())]
     print(*command, file=sys.stderr, flush=True)
-    subprocess.run(command, check=True, timeout=TIMEOUT_SECONDS)
+    if status := subprocess.run(command, timeout=TIMEOUT_SECONDS).returncode:
+        sys.exit(f"It ended with status {status}")
     for item in items:
         if item.name == "filesink" and Path(item.settings["location"]).stat().st_size == 0:
             sys.exit(f"Nothing reached {item.settings['location']}")
