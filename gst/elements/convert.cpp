@@ -8,6 +8,7 @@
 #include "gst/elements/recolour.h"
 #include "gst/elements/resample.h"
 #include "gst/filter/caps.h"
+#include "gst/filter/neighbours.h"
 
 namespace gstcl {
 namespace {
@@ -128,6 +129,8 @@ class Convert : public OperationWith<Settings> {
     const bool recolours = changes_colours(stream, levels);
     if (!geometry.is_transposed && !moves_pixels(geometry.across, in.width, out.width) &&
         !moves_pixels(geometry.down, in.height, out.height)) {
+      // With no work before it to join, it does better to join the work after it.
+      if (has_luma_step(stream) && !ask_upstream_filter(element)) return {luma_step(stream, levels)};
       return recolours || moves_chroma(in, out) ? Plan{recolour_step(stream, levels, out)} : Plan{};
     }
     if (!recolours) return {resample_step(stream.context, geometry, in, out)};

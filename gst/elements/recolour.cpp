@@ -104,4 +104,19 @@ Step recolour_step(const Stream& stream, Levels levels, const GstVideoInfo& out)
   return {{Part(work.code(), std::move(stages))}, out};
 }
 
+bool has_luma_step(const Stream& stream) {
+  return GST_VIDEO_INFO_IS_RGB(&stream.in) && GST_VIDEO_INFO_COMP_DEPTH(&stream.in, 0) == 8 &&
+         GST_VIDEO_INFO_FORMAT(&stream.out) == GST_VIDEO_FORMAT_GRAY8;
+}
+
+Step luma_step(const Stream& stream, Levels levels) {
+  const PixelFormat rgb(stream.in);
+  const Stage source{
+      .slot = Slot::source,
+      .code =
+          intern({{"luma.cl"}, {{"IN_BYTES", rgb.bytes()}, {"IN_COLOUR_BYTE", rgb.first_byte() + rgb.first_colour()}}}),
+      .values = output_stage(rgb, stretched_to_rgb(stream, resolved(stream, levels)), stream.out).values};
+  return {{Part(stream.planes.front().code(), {source})}, stream.out};
+}
+
 }  // namespace gstcl

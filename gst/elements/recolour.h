@@ -1,4 +1,4 @@
-// The step of clconvert that changes the format and the levels: kernels/decode.cl and output.cl.
+// The step of clconvert that changes the format and the levels: kernels/decode.cl, luma.cl and output.cl.
 #pragma once
 
 #include "gst/filter/stream.h"
@@ -18,5 +18,10 @@ bool moves_chroma(const GstVideoInfo& in, const GstVideoInfo& out);
 
 // From the stream's input format to `out`, at the size of `out`.
 Step recolour_step(const Stream& stream, Levels levels, const GstVideoInfo& out);
+
+// Whether luma_step() can stand for recolour_step(). They give the same bytes, but this one joins the work after it and
+// not the work before.
+bool has_luma_step(const Stream& stream);
+Step luma_step(const Stream& stream, Levels levels);
 
 }  // namespace gstcl
