@@ -34,6 +34,19 @@ const Peer kPeers[] = {
      [](const cv::Mat& in, cv::Mat& out) {
        cv::GaussianBlur(in, out, {5, 5}, 1.5);
      }},
+    {"clthreshold", 0, [](const cv::Mat& in, cv::Mat& out) { cv::threshold(in, out, 0, 255, cv::THRESH_OTSU); }},
+    {"clmorphology", 0, [](const cv::Mat& in, cv::Mat& out) { cv::dilate(in, out, {}); }},
+    {"clcanny", 0, [](const cv::Mat& in, cv::Mat& out) { cv::Canny(in, out, 50, 150); }},
+    {"cldistance", 1,
+     [](const cv::Mat& in, cv::Mat& out) {
+       cv::distanceTransform(in, out, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+       out.convertTo(out, CV_8U, 4);
+     }},
+    {"cllaplacian", 0,
+     [](const cv::Mat& in, cv::Mat& out) {
+       cv::Laplacian(in, out, CV_16S);
+       cv::convertScaleAbs(out, out);
+     }},
 };
 
 TEST(the_digests_are_of_what_opencv_makes) {
@@ -51,6 +64,7 @@ TEST(the_digests_are_of_what_opencv_makes) {
     peer.run(cv::Mat(info::kHeight, info::kWidth, type, input.data()), expected);
     cv::absdiff(cv::Mat(info::kHeight, info::kWidth, type, output.data()), expected, difference);
     cv::multiply(difference, cv::Scalar(1, 1, 1, 0), difference);  // not the x byte
+    CHECK(cv::norm(expected) > 0);
     CHECK(cv::norm(difference, cv::NORM_INF) <= peer.levels, cv::norm(difference, cv::NORM_INF));
   }
 }
