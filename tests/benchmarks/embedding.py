@@ -1,0 +1,59 @@
+#!/usr/bin/python3
+"""The Python side of the benchmark's `embedding` section. Prints the milliseconds per frame."""
+
+import argparse
+import sys
+import time
+from pathlib import Path
+
+import gi
+import numpy as np
+
+gi.require_versions({"Gst": "1.0", "GstApp": "1.0", "GstCL": "1.0"})
+from gi.repository import Gst, GstApp, GstCL
+
+
+def run(pipeline: Gst.Pipeline, job: argparse.Namespace, frames: int) -> Gst.Buffer:
+    """Returns the last result."""
+    source: GstApp.AppSrc = pipeline.get_by_name("source")
+    sink: GstApp.AppSink = pipeline.get_by_name("sink")
+    context = GstCL.Context.of_element(pipeline)
+    pushed = 0
+    for pulled in range(frames):
+        while pushed < min(pulled + job.in_flight, frames):
+            buffer = context.new_buffer(job.width * job.height)
+            with buffer.map(Gst.MapFlags.WRITE) as mapped, job.files[pushed % len(job.files)].open("rb", 0) as file:
+                file.readinto(np.ndarray((job.height, job.width), np.uint8, mapped.data))
+            source.push_buffer(buffer)
+            pushed += 1
+        sample = sink.pull_sample() or sys.exit("A frame did not come out")
+        result = sample.get_buffer()
+        with result.map(Gst.MapFlags.READ) as mapped:
+            if np.ndarray((job.height, job.width, 4), np.uint8, mapped.data)[-1, -1, 3] != 255:
+                sys.exit("A frame is not whole")
+    return result
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("line", help="a launch line from appsrc name=source to appsink name=sink")
+    for name in ("width", "height", "in_flight", "warm_up", "frames"):
+        parser.add_argument(name, type=int)
+    parser.add_argument("output", type=Path, help="gets the last result")
+    parser.add_argument("files", type=Path, nargs="+", help="one raw frame each")
+    job = parser.parse_args()
+
+    Gst.init(None)
+    pipeline = Gst.parse_launch(job.line)
+    pipeline.set_state(Gst.State.PLAYING)
+    run(pipeline, job, job.warm_up)
+    start = time.perf_counter()
+    last = run(pipeline, job, job.frames)
+    print(1e3 * (time.perf_counter() - start) / job.frames)
+    with last.map(Gst.MapFlags.READ) as mapped:
+        job.output.write_bytes(mapped.data)
+    pipeline.set_state(Gst.State.NULL)
+
+
+if __name__ == "__main__":
+    main()
