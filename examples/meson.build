@@ -41,3 +41,4 @@ if builds_tests
 endif
 
 subdir('vision')
+subdir('worker')
