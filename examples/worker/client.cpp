@@ -2,10 +2,11 @@
 #include <err.h>
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -22,17 +23,11 @@ double now_ms() {
   return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
 }
 
-// Up to the end of `from` or to `bytes`, whichever comes first.
-bool copy(int from, int to, size_t bytes) {
-  static char chunk[128 << 10];
-  while (bytes > 0) {
-    const ssize_t count = read(from, chunk, std::min(bytes, sizeof chunk));
+// The first `bytes` of `from`, or all of it if it is shorter.
+bool copy(int from, int to, off_t bytes) {
+  for (off_t done = 0; done < bytes;) {
+    const ssize_t count = sendfile(to, from, &done, bytes - done);
     if (count <= 0) return count == 0;
-    for (ssize_t done = 0, written = 0; done < count; done += written) {
-      written = write(to, chunk + done, count - done);
-      if (written < 0) return false;
-    }
-    bytes -= count;
   }
   return true;
 }
@@ -55,10 +50,13 @@ int connect_to(const char* path) {
 
 // An application would map this memory and make its frame there.
 int sealed_copy_of(const char* path) {
-  const int file = open(path, O_RDONLY);
+  const int file = open(path, O_RDONLY | O_NONBLOCK);
+  struct stat status {};
+  if (file < 0 || fstat(file, &status) != 0) err(EXIT_FAILURE, "Cannot open %s", path);
+  if (!S_ISREG(status.st_mode)) errx(EXIT_FAILURE, "%s is not a regular file", path);
   const int memory = memfd_create("frame", MFD_ALLOW_SEALING);
   // A byte beyond the limit is enough for the worker to refuse it.
-  if (file < 0 || !copy(file, memory, kMaxFrameBytes + 1)) err(EXIT_FAILURE, "Cannot read %s", path);
+  if (!copy(file, memory, kMaxFrameBytes + 1)) err(EXIT_FAILURE, "Cannot read %s", path);
   if (fcntl(memory, F_ADD_SEALS, F_SEAL_SHRINK) != 0) err(EXIT_FAILURE, "Cannot seal the frame's memory");
   return memory;
 }
@@ -88,7 +86,7 @@ Reply ask(int connection, char* caps, int memory) {
 
 void save(int memory, size_t bytes, const char* path) {
   const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
-  if (file < 0 || lseek(memory, 0, SEEK_SET) != 0 || !copy(memory, file, bytes) || close(file) != 0) {
+  if (file < 0 || !copy(memory, file, bytes) || close(file) != 0) {
     err(EXIT_FAILURE, "Cannot write %s", path);
   }
 }

@@ -192,7 +192,7 @@ TEST(only_its_owner_is_served) {
   const worker::Reply reply = stranger.reply();
   CHECK(reply.result_bytes == 0 && reply.text[0] == '\0', reply.text);
   served.check_serves();
-  check_program({kWorkerClientProgram, served.dir.path("strange"), kGreyCaps, "/dev/null", "/dev/null"}, 1,
+  check_program({kWorkerClientProgram, served.dir.path("strange"), kGreyCaps, "/proc/self/exe", "/dev/null"}, 1,
                 {"another user"});
 }
 
@@ -204,8 +204,10 @@ TEST(replaces_a_stale_socket_and_nothing_else) {
   check_program({kWorkerProgram, dir.write("file", "precious"), kBlur}, 1, {"not a socket"});
   CHECK_EQ(read_file(dir.path("file")).size(), 8);
 
+  check_program({kWorkerClientProgram, served.socket, kGreyCaps, dir.path(), dir.path("out")}, 1, {"regular file"});
+
   served.worker.stop(SIGKILL);
-  check_program({kWorkerClientProgram, served.socket, kGreyCaps, "/dev/null", dir.path("out")}, 1,
+  check_program({kWorkerClientProgram, served.socket, kGreyCaps, dir.path("file"), dir.path("out")}, 1,
                 {"Cannot reach", served.socket});
   Worker successor(served.socket, kBlur);
   served.check_serves();
