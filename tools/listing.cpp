@@ -22,7 +22,7 @@ void print_device(int index, const DeviceInfo& device) {
   const char* other = device.is_cpu ? "CPU" : "accelerator";
   std::cout << "  " << index << ": " << device.name << "\n     " << (device.is_gpu ? "GPU" : other) << ", "
             << device.compute_units << " compute units, " << (device.shares_host_memory ? "the host's" : "its own")
-            << " memory, frames up to " << (device.max_allocation >> 20) << " MiB\n     "
+            << " memory, buffers up to " << (device.max_allocation >> 20) << " MiB\n     "
             << device.handle.getInfo<CL_DEVICE_VERSION>() << ", driver " << device.handle.getInfo<CL_DRIVER_VERSION>()
             << '\n';
 }
