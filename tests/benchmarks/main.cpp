@@ -37,6 +37,9 @@ constexpr auto kSections = std::to_array<Section>({
     {"convert", section::convert, Usual::kAlways, "conversions and scalings, beside videoconvertscale"},
     {"vision", section::vision, Usual::kAlways, "each vision element, on photographs and on text"},
     {"vision-chains", section::vision_chains, Usual::kAlways, "the edges chain and the document chain"},
+    {"embedding", section::embedding, Usual::kAlways, "the chain through appsrc and appsink, from C and Python"},
+    {"worker", section::worker, Usual::kAlways, "a new client of the resident worker, beside a new OpenCV process"},
+    {"tracer", section::tracer, Usual::kAlways, "the clstats tracer's times beside this program's, and its cost"},
     {"memory", section::memory, Usual::kAlways, "memory over a long run"},
 });
 

@@ -1,9 +1,11 @@
 benchmark_deps = [
   gst_deps,
+  gstcl_dep,
   opencl_dep,
   opencv_dep,
   imgproc_dep,
   dependency('dl'),
+  dependency('gstreamer-app-1.0', version: gst_version, include_type: 'system'),
   dependency('threads'),
 ]
 
@@ -18,12 +20,15 @@ foreach section : [
   'demosaic', 'quality',
   'ceilings', 'convert', 'first_call', 'gst_launch', 'host_time', 'host_to_host', 'kernels', 'lens_map', 'live', 'memory',
   'gaussian', 'remap', 'resident', 'start', 'vision',
+  'embedding', 'tracer', 'worker',
 ]
   benchmark_sources += files('sections' / section + '.cpp')
 endforeach
 foreach shared : ['command_line', 'picture', 'pipeline', 'scene', 'stream']
   benchmark_sources += files('../../examples/support' / shared + '.cpp')
 endforeach
+
+configure_file(input: 'embedding.py', output: 'embedding.py', copy: true)  # the benchmark runs the copy beside it
 
 executable('gst-cl-benchmark', benchmark_sources,
   dependencies: benchmark_deps,

@@ -22,6 +22,9 @@ void gaussian(Bench& bench);
 void convert(Bench& bench);
 void vision(Bench& bench);
 void vision_chains(Bench& bench);
+void embedding(Bench& bench);
+void worker(Bench& bench);
+void tracer(Bench& bench);
 void memory(Bench& bench);
 
 }  // namespace gstcl::section
