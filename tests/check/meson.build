@@ -4,6 +4,7 @@ controller_dep = dependency('gstreamer-controller-1.0', version: gst_version, in
 # Suite NAME is the file NAME.cpp. Its options:
 #   dependencies  what it needs beyond GStreamer
 #   sources       further files
+#   env           further environment variables
 #   kernels       true runs it again with the schedule and the memory model of a discrete GPU
 suites = {
   'api': {'kernels': true, 'dependencies': [gstcl_dep]},
@@ -23,6 +24,7 @@ suites = {
   'distance': {'kernels': true},
   'encode': {},
   'every_filter': {'kernels': true, 'dependencies': [controller_dep]},
+  'faults': {'kernels': true, 'env': {'OPENCL_LAYERS': faults_layer.full_path()}},
   'fusion': {'kernels': true},
   'gaussian': {'kernels': true, 'dependencies': [controller_dep, opencv_dep, imgproc_dep]},
   'info': {},
@@ -96,6 +98,6 @@ foreach name, suite : suites
     variants += {name + '-as-gpu': {'GST_CL_SCHEDULE': 'gpu', 'GST_CL_MEMORY': 'discrete'}}
   endif
   foreach variant, switches : variants
-    test(variant, check, args: name, env: check_env + switches, depends: plugin, protocol: 'tap', timeout: 1200)
+    test(variant, check, args: name, env: check_env + switches + suite.get('env', {}), depends: [plugin, layers], protocol: 'tap', timeout: 1200)
   endforeach
 endforeach

@@ -1,0 +1,10 @@
+layer_settings = {
+  'name_prefix': '',
+  'cpp_args': ['-DCL_TARGET_OPENCL_VERSION=300'],
+  'dependencies': opencl_dep.partial_dependency(includes: true),
+  'include_directories': root_include,
+}
+faults_layer = shared_module('faults-layer', 'faults.cpp', 'layer.cpp', kwargs: layer_settings)
+small_device_layer = shared_module('small-device-layer', 'small_device.cpp', 'layer.cpp', kwargs: layer_settings)
+disk_faults = shared_module('disk-faults', 'disk_faults.cpp', name_prefix: '')
+layers = [faults_layer, small_device_layer, disk_faults]
