@@ -4,6 +4,7 @@
 
 #include "gst/base/log.h"
 #include "gst/base/owned.h"
+#include "gst/cl/faults.h"
 
 namespace gstcl {
 namespace {
@@ -15,7 +16,10 @@ struct Memory {
 };
 
 struct AllocatorState {
+  ~AllocatorState() { g_weak_ref_clear(&owner); }
+
   ContextRef context;
+  GWeakRef owner = {};
   std::mutex mutex;
   std::shared_ptr<BlockPool> pool;  // mutex; for the size last asked for
 };
@@ -40,19 +44,23 @@ GstMemory* new_memory(GstAllocator* allocator, const std::shared_ptr<BlockPool>&
   return &memory->parent;
 }
 
-// A map has no element to post an error for; its caller does that.
+AllocatorState& state_of(GstAllocator* allocator) { return *reinterpret_cast<GstCLAllocator*>(allocator)->state; }
+
+// Whoever maps learns only that it failed, and many say nothing of it.
 template <class Body>
-auto logging_faults(const Body& body) {
+auto reporting_faults(GstMemory* memory, const Body& body) {
   try {
     return explained(body);
   } catch (const std::exception& fault) {
     GST_ERROR("%s", fault.what());
+    const Owned<GstElement> owner(static_cast<GstElement*>(g_weak_ref_get(&state_of(memory->allocator).owner)));
+    if (owner) post_error(owner.get(), fault);
     return decltype(body())();
   }
 }
 
 GstMemory* allocate(GstAllocator* allocator, gsize size, GstAllocationParams* params) {
-  AllocatorState& state = *reinterpret_cast<GstCLAllocator*>(allocator)->state;
+  AllocatorState& state = state_of(allocator);
   const gsize block_size = std::max<gsize>(params->prefix + size + params->padding, 1);
   const std::lock_guard lock(state.mutex);
   if (!state.pool || state.pool->block_size() != block_size) {
@@ -71,17 +79,17 @@ void free_memory(GstAllocator*, GstMemory* memory) {
 gpointer map_memory(GstMemory* memory, GstMapInfo* info, gsize) {
   // Other plugins ask for their own kind of device pointer with the high flags.
   if (static_cast<guint>(info->flags) >= 2U * GST_MAP_FLAG_LAST) return nullptr;
-  return logging_faults([&] { return ours(memory)->contents->map(info->flags & GST_MAP_WRITE); });
+  return reporting_faults(memory, [&] { return ours(memory)->contents->map(info->flags & GST_MAP_WRITE); });
 }
 
 void unmap_memory(GstMemory* memory, GstMapInfo* info) {
-  logging_faults([&] { ours(memory)->contents->unmap(info->flags & GST_MAP_WRITE); });
+  reporting_faults(memory, [&] { ours(memory)->contents->unmap(info->flags & GST_MAP_WRITE); });
 }
 
 gsize size_from(const GstMemory* memory, gssize offset, gssize size) { return size < 0 ? memory->size - offset : size; }
 
 GstMemory* copy_memory(GstMemory* memory, gssize offset, gssize size) {
-  return logging_faults([&] {
+  return reporting_faults(memory, [&] {
     Owned<GstMemory> copy(new_memory(memory->allocator, ours(memory)->pool, {}, memory->align, memory->offset + offset,
                                      size_from(memory, offset, size)));
     ours(copy.get())->contents->copy_from(*ours(memory)->contents);
@@ -117,9 +125,10 @@ void gst_cl_allocator_init(GstCLAllocator* self) {
 
 }  // namespace
 
-GstAllocator* new_allocator(const ContextRef& context) {
+GstAllocator* new_allocator(const ContextRef& context, GstElement* owner) {
   auto* allocator = static_cast<GstCLAllocator*>(g_object_new(gst_cl_allocator_get_type(), nullptr));
   allocator->state->context = context;
+  g_weak_ref_set(&allocator->state->owner, owner);
   return GST_ALLOCATOR(gst_object_ref_sink(allocator));
 }
 
@@ -140,6 +149,7 @@ Contents* Contents::of(GstBuffer* buffer) {
 void Contents::defer(std::shared_ptr<const Pending> pending) {
   const std::lock_guard lock(mutex_);
   pending_ = std::move(pending);
+  failed_write_ = nullptr;
   block_.reset();
 }
 
@@ -176,6 +186,16 @@ void Contents::deliver() {
   context()->tracks[*track].flush();
 }
 
+template <class Body>
+void Contents::write_locked(const Body& body) {
+  try {
+    body();
+  } catch (const std::exception&) {
+    failed_write_ = std::current_exception();
+    throw;
+  }
+}
+
 uint8_t* Contents::map(bool for_writing) {
   std::unique_lock lock(mutex_);
   if (write_maps_ > 0) {
@@ -183,20 +203,23 @@ uint8_t* Contents::map(bool for_writing) {
     return writable_;
   }
   if (pending_ || block_) pool_->is_read_on_host = true;
-  materialise_locked();
   if (!for_writing) {
+    materialise_locked();
     const BlockRef block = block_;
     lock.unlock();
     const uint8_t* const bytes = block->read_on_host();
     block->report_arrival(Side::host);
     return const_cast<uint8_t*>(bytes);
   }
-  if (shares_block_locked()) {
-    const uint8_t* const bytes = block_->read_on_host();
-    block_->report_arrival(Side::host);
-    block_ = host_copy_of(bytes);
-  }
-  writable_ = block_->begin_host_write();
+  write_locked([&] {
+    materialise_locked();
+    if (shares_block_locked()) {
+      const uint8_t* const bytes = block_->read_on_host();
+      block_->report_arrival(Side::host);
+      block_ = host_copy_of(bytes);
+    }
+    writable_ = block_->begin_host_write();
+  });
   block_->report_arrival(Side::host);
   write_maps_ = 1;
   return writable_;
@@ -204,7 +227,7 @@ uint8_t* Contents::map(bool for_writing) {
 
 void Contents::unmap(bool was_for_writing) {
   const std::lock_guard lock(mutex_);
-  if (was_for_writing && --write_maps_ == 0) block_->end_host_write();
+  if (was_for_writing && --write_maps_ == 0) write_locked([&] { block_->end_host_write(); });
 }
 
 void Contents::copy_from(Contents& other) {
@@ -216,6 +239,7 @@ void Contents::copy_from(Contents& other) {
 void Contents::clear() { defer(nullptr); }
 
 void Contents::materialise_locked() {
+  if (failed_write_) std::rethrow_exception(failed_write_);
   if (block_) return;
   BlockRef block = pending_ ? pool_->acquire_for_track(pending_->track()) : pool_->acquire_for_host();
   if (pending_) pending_->evaluate(block);

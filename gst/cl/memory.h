@@ -48,6 +48,8 @@ class Contents {
 
  private:
   void materialise_locked();
+  template <class Body>
+  void write_locked(const Body& body);
   [[nodiscard]] bool shares_block_locked() const { return block_.use_count() > 1 || block_->is_borrowed(); }
   BlockRef host_copy_of(const uint8_t* bytes);
 
@@ -57,10 +59,12 @@ class Contents {
   BlockRef block_;
   uint8_t* writable_ = nullptr;
   int write_maps_ = 0;
+  std::exception_ptr failed_write_;  // some sources push a frame that they could not fill
 };
 
-// Returns a new reference. Memories of equal size recycle each other's blocks.
-GstAllocator* new_allocator(const ContextRef& context);
+// Returns a new reference. Memories of equal size recycle each other's blocks. The `owner` posts the cause of a map
+// that fails.
+GstAllocator* new_allocator(const ContextRef& context, GstElement* owner = nullptr);
 // Read-only memory that is a part of `block`.
 GstMemory* memory_in(const BlockRef& block, size_t offset, size_t size);
 

@@ -4,6 +4,7 @@ cl_dep = declare_dependency(
     'context.cpp',
     'devices.cpp',
     'disk_cache.cpp',
+    'faults.cpp',
     'memory.cpp',
     'opencl.cpp',
     'pool.cpp',

@@ -2,7 +2,7 @@
 
 namespace gstcl {
 
-Error describe(const cl::Error& error) {
+DeviceFault describe(const cl::Error& error) {
   const std::string call = join(error.what(), " returned ", error.err());
   switch (error.err()) {
     case CL_MEM_OBJECT_ALLOCATION_FAILURE:

@@ -7,7 +7,12 @@
 
 namespace gstcl {
 
-Error describe(const cl::Error& error);
+// A failure of the driver or the device, as against one of the input.
+struct DeviceFault : Error {
+  using Error::Error;
+};
+
+DeviceFault describe(const cl::Error& error);
 
 inline void check(cl_int status, const char* call) {
   if (status != CL_SUCCESS) throw cl::Error(status, call);

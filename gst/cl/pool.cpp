@@ -51,9 +51,9 @@ void gst_cl_buffer_pool_init(GstCLBufferPool*) {}
 
 }  // namespace
 
-Owned<GstBufferPool> new_buffer_pool(const ContextRef& context) {
+Owned<GstBufferPool> new_buffer_pool(const ContextRef& context, GstElement* owner) {
   auto* pool = static_cast<GstCLBufferPool*>(g_object_new(gst_cl_buffer_pool_get_type(), nullptr));
-  pool->allocator = new_allocator(context);
+  pool->allocator = new_allocator(context, owner);
   return Owned<GstBufferPool>(GST_BUFFER_POOL(gst_object_ref_sink(pool)));
 }
 

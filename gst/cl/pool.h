@@ -9,6 +9,6 @@ namespace gstcl {
 
 // A GstVideoBufferPool of device memory, which is pinned on the host for a discrete device.
 // A buffer's contents do not survive its return to the pool.
-Owned<GstBufferPool> new_buffer_pool(const ContextRef& context);
+Owned<GstBufferPool> new_buffer_pool(const ContextRef& context, GstElement* owner);
 
 }  // namespace gstcl

@@ -12,6 +12,8 @@ namespace gstcl {
 namespace {
 
 constexpr int kSmallestGroup = 16;
+// There is no end to users' kernels and to sizes of transform. Those in use have their own references.
+constexpr size_t kForeignProgramsKept = 64;
 // More work items than any launch has across or down.
 constexpr size_t kWidestLaunch = 36 << 10;
 
@@ -24,6 +26,11 @@ std::shared_lock<std::shared_mutex> hold_up_exit() {
     if (getpid() == owner) std::unique_lock(*exiting).unlock();
   });
   return std::shared_lock(*exiting);
+}
+
+bool is_settled(const ProgramBuild& build) {
+  return build.program.wait_for(std::chrono::seconds(0)) != std::future_status::timeout &&
+         build.saved.wait_for(std::chrono::seconds(0)) != std::future_status::timeout;
 }
 
 bool has_failed(const ProgramBuild& build) {
@@ -61,7 +68,15 @@ Programs::Programs(cl::Context context, DeviceInfo device) : context_(std::move(
 
 ProgramBuild Programs::request(const ProgramSource& source) {
   const std::lock_guard lock(mutex_);
-  ProgramBuild& known = builds_[join(source.group_size, source.text)];
+  const std::string key = join(source.group_size, source.text);
+  if (!source.foreign_name.empty() && !builds_.contains(key)) {
+    foreign_keys_.push_back(key);
+    while (foreign_keys_.size() > kForeignProgramsKept && is_settled(builds_.at(foreign_keys_.front()))) {
+      builds_.erase(foreign_keys_.front());
+      foreign_keys_.pop_front();
+    }
+  }
+  ProgramBuild& known = builds_[key];
   if (known.program.valid() && !has_failed(known)) return known;
   known.program = std::async(std::launch::async, [this, source] { return build(source); });
   // PoCL compiles again to hand over a binary, and launches nothing for the seconds that this takes.

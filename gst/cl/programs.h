@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <future>
 #include <map>
 #include <mutex>
@@ -84,6 +85,7 @@ class Programs {
   const DiskCache disk_;
 
   std::mutex mutex_;
+  std::deque<std::string> foreign_keys_;  // mutex_; the oldest first
   // Last, so that its destructor waits for the threads while the rest still stands.
   std::map<std::string, ProgramBuild> builds_;  // mutex_
 };

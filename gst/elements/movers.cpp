@@ -7,25 +7,6 @@
 namespace gstcl {
 namespace {
 
-// A buffer that stays mapped for reading.
-class Reading {
- public:
-  explicit Reading(GstBuffer* buffer) : buffer_(gst_buffer_ref(buffer)) {
-    if (!gst_buffer_map(buffer, &map, GST_MAP_READ)) {
-      throw Error(GST_RESOURCE_ERROR_READ,
-                  join("Cannot map an input buffer of ", gst_buffer_get_size(buffer), " bytes"));
-    }
-  }
-  Reading(const Reading&) = delete;
-  Reading& operator=(const Reading&) = delete;
-  ~Reading() { gst_buffer_unmap(buffer_.get(), &map); }
-
-  GstMapInfo map = {};
-
- private:
-  Owned<GstBuffer> buffer_;
-};
-
 // The base filter copies the other metas, but none that describes memory.
 Owned<GstBuffer> laid_out_as(GstBuffer* original, GstMemory* memory) {
   Owned<GstBuffer> moved(gst_buffer_new());
@@ -55,14 +36,13 @@ class Upload : public Mover {
 
   Owned<GstBuffer> copy(const Stream& stream, GstBuffer* frame) {
     refuse_borrowed_memory(frame);
-    if (!allocator_) allocator_.reset(GST_OBJECT(new_allocator(stream.context)));
+    if (!allocator_) allocator_.reset(GST_OBJECT(new_allocator(stream.context, element)));
     const Reading bytes(frame);
     Owned<GstBuffer> moved =
         laid_out_as(frame, gst_allocator_alloc(GST_ALLOCATOR(allocator_.get()), bytes.map.size, nullptr));
-    if (bytes.map.size > 0 && gst_buffer_fill(moved.get(), 0, bytes.map.data, bytes.map.size) != bytes.map.size) {
-      throw Error(GST_RESOURCE_ERROR_NO_SPACE_LEFT,
-                  join("Cannot put a buffer of ", bytes.map.size, " bytes on the device"));
-    }
+    Contents& target = *Contents::of(moved.get());
+    std::copy_n(bytes.map.data, bytes.map.size, target.map(true));
+    target.unmap(true);
     return moved;
   }
 

@@ -107,7 +107,7 @@ void Filter::propose_allocation(GstQuery* query) {
     find_consumer(query);  // which takes it out, so that the filter before runs its work
     return;
   }
-  offer_pool(context_, query, operation->input_stride());
+  offer_pool(element_, context_, query, operation->input_stride());
   announce_consumer(query, std::make_shared<const Consumer>(as_consumer()));
 }
 
@@ -143,7 +143,7 @@ Owned<GstBuffer> Filter::process(GstBuffer* input) {
     output.reset(gst_buffer_ref(input));
   } else {
     FrameWork work = work_for_output(input, *layout);
-    if (!now.pool) now.pool.emplace(now.stream, now.peer_reads_video_meta);
+    if (!now.pool) now.pool.emplace(element_, now.stream, now.peer_reads_video_meta);
     output = now.pool->acquire();
     resident_contents(now.stream, output.get())
         ->defer(std::make_shared<const PendingWork>(runner_, std::move(work), now.pool->layout()));

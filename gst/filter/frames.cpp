@@ -60,7 +60,7 @@ Layout input_layout(const Stream& stream, GstBuffer* buffer, size_t stated_strid
   return layout;
 }
 
-void offer_pool(const ContextRef& context, GstQuery* query, size_t stated_stride) {
+void offer_pool(GstElement* element, const ContextRef& context, GstQuery* query, size_t stated_stride) {
   GstCaps* caps = nullptr;
   gboolean needs_pool = FALSE;
   gst_query_parse_allocation(query, &caps, &needs_pool);
@@ -80,7 +80,7 @@ void offer_pool(const ContextRef& context, GstQuery* query, size_t stated_stride
 
   Owned<GstBufferPool> pool;
   if (needs_pool) {
-    pool = new_buffer_pool(context);
+    pool = new_buffer_pool(context, element);
     GstStructure* config = gst_buffer_pool_get_config(pool.get());
     gst_buffer_pool_config_set_params(config, caps, size, 0, 0);
     if (!gst_buffer_pool_set_config(pool.get(), config)) return;
@@ -88,8 +88,8 @@ void offer_pool(const ContextRef& context, GstQuery* query, size_t stated_stride
   gst_query_add_allocation_pool(query, pool.get(), size, 0, 0);
 }
 
-OutputPool::OutputPool(const Stream& stream, bool may_pad_rows)
-    : may_pad_rows(may_pad_rows), pool_(new_buffer_pool(stream.context)) {
+OutputPool::OutputPool(GstElement* element, const Stream& stream, bool may_pad_rows)
+    : may_pad_rows(may_pad_rows), pool_(new_buffer_pool(stream.context, element)) {
   GstVideoInfo info = stream.out;
   GstVideoAlignment alignment;
   gst_video_alignment_reset(&alignment);

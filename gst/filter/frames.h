@@ -16,12 +16,12 @@ struct ShortBuffer : Error {
 Layout input_layout(const Stream& stream, GstBuffer* buffer, size_t stated_stride);
 
 // Answers an allocation query from upstream with a pool of device memory.
-void offer_pool(const ContextRef& context, GstQuery* query, size_t stated_stride);
+void offer_pool(GstElement* element, const ContextRef& context, GstQuery* query, size_t stated_stride);
 
 // The buffers that an element pushes.
 class OutputPool {
  public:
-  OutputPool(const Stream& stream, bool may_pad_rows);
+  OutputPool(GstElement* element, const Stream& stream, bool may_pad_rows);
   ~OutputPool() { gst_buffer_pool_set_active(pool_.get(), FALSE); }
   OutputPool(const OutputPool&) = delete;
   OutputPool& operator=(const OutputPool&) = delete;

@@ -1,5 +1,6 @@
 // The GObject face of Filter, and the type of each element that is made from it.
 
+#include "gst/cl/faults.h"
 #include "gst/filter/caps.h"
 #include "gst/filter/filter.h"
 
@@ -30,10 +31,13 @@ GstBaseTransformClass* base_class() { return GST_BASE_TRANSFORM_CLASS(gst_cl_fil
 
 template <class Body>
 gboolean succeeds(gpointer element, const Body& body) {
-  return guarded(element, false, [&] {
+  try {
     explained(body);
-    return true;
-  });
+    return TRUE;
+  } catch (const std::exception& fault) {
+    post_error(GST_ELEMENT(element), fault);
+    return FALSE;
+  }
 }
 
 void set_base_property(GObject* object, guint, const GValue* value, GParamSpec*) {
@@ -72,6 +76,7 @@ void finalize(GObject* object) {
 GstStateChangeReturn change_state(GstElement* element, GstStateChange transition) {
   // In READY `device` can still change.
   if (transition == GST_STATE_CHANGE_NULL_TO_READY || transition == GST_STATE_CHANGE_READY_TO_PAUSED) {
+    forget_device_faults(element);
     if (!succeeds(element, [&] { filter(element).open(wanted_device(element, gst_cl_filter_get_type())); })) {
       return GST_STATE_CHANGE_FAILURE;
     }

@@ -1,7 +1,7 @@
 #include "gst/filter/neighbours.h"
 
 #include "gst/base/boxed.h"
-#include "gst/base/owned.h"
+#include "gst/base/pipeline.h"
 
 namespace gstcl {
 namespace {
@@ -91,8 +91,7 @@ bool answer_downstream_filter(GstElement* element, GstQuery* query) {
 
 std::string wanted_device(GstElement* element, GType filter_type) {
   std::string device = own_or_upstream_device(element);
-  Owned<GstObject> top(GST_OBJECT(gst_object_ref(element)));
-  while (GstObject* parent = gst_object_get_parent(top.get())) top.reset(parent);
+  const Owned<GstObject> top = pipeline_of(element);
   if (!device.empty() || !GST_IS_BIN(top.get())) return device;
 
   // A bin lists its newest element first, so the last name seen is the first in a launch line.

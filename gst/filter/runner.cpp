@@ -108,6 +108,8 @@ void Pass::run() {
     work[Slot::sink]->run(*this);
   } else if (work[Slot::output]) {
     launch("convert", strips(out.layout.width, out.layout.height, strip_width(0), 32), work.input, out);
+  } else if (work[Slot::point] && work[Slot::point]->run && !work[Slot::source]) {
+    work[Slot::point]->run(*this);
   } else {
     store(out);
   }

@@ -76,6 +76,14 @@ Contents* resident_contents(const Stream& stream, GstBuffer* buffer) {
   return contents && contents->context()->device == stream.context->device ? contents : nullptr;
 }
 
+Reading::Reading(GstBuffer* buffer) : buffer_(gst_buffer_ref(buffer)) {
+  if (gst_buffer_map(buffer, &map, GST_MAP_READ)) return;
+  const std::string message = join("Cannot map an input buffer of ", gst_buffer_get_size(buffer), " bytes");
+  // The element that made it has posted the cause.
+  if (Contents::of(buffer)) throw DeviceFault(GST_RESOURCE_ERROR_READ, message);
+  throw Error(GST_RESOURCE_ERROR_READ, message);
+}
+
 Image Staging::to_device(const Stream& stream, GstBuffer* buffer, Layout layout) {
   Contents* contents = resident_contents(stream, buffer);
   if (!contents) refuse_borrowed_memory(buffer);
@@ -114,26 +122,19 @@ Image Staging::copy(const Stream& stream, GstBuffer* buffer, const Layout& layou
   const bool is_first = !pool_;
   const Layout staged = staged_layout(stream, layout);
   const size_t size = pool_->block_size();
+  const Reading input(buffer);
   const BlockRef block = pool_->acquire_for_host();
   uint8_t* const target = block->begin_host_write();
 
-  GstMapInfo map;
-  const bool is_mapped = gst_buffer_map(buffer, &map, GST_MAP_READ);
-  if (is_mapped) {
-    // A CPU device needs its cores for the kernels, and a single frame is done before threads have started.
-    const bool is_alone = is_first || stream.context->device->info.is_cpu;
-    const int parts = is_alone ? 1 : std::clamp(static_cast<int>(size / kMinBytesPerPart), 1, kMaxCopyParts);
-    cv::parallel_for_({0, parts}, [&](const cv::Range& part) {
-      for (int i = 0; i < layout.planes(); ++i) {
-        copy_part(map.data, layout[i], target, staged[i], stream.input_row_bytes(i), part, parts);
-      }
-    });
-    gst_buffer_unmap(buffer, &map);
-  }
+  // A CPU device needs its cores for the kernels, and a single frame is done before threads have started.
+  const bool is_alone = is_first || stream.context->device->info.is_cpu;
+  const int parts = is_alone ? 1 : std::clamp(static_cast<int>(size / kMinBytesPerPart), 1, kMaxCopyParts);
+  cv::parallel_for_({0, parts}, [&](const cv::Range& part) {
+    for (int i = 0; i < layout.planes(); ++i) {
+      copy_part(input.map.data, layout[i], target, staged[i], stream.input_row_bytes(i), part, parts);
+    }
+  });
   block->end_host_write();
-  if (!is_mapped) {
-    throw Error(GST_RESOURCE_ERROR_READ, join("Cannot map an input buffer of ", gst_buffer_get_size(buffer), " bytes"));
-  }
   return {block, staged};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gst/base/owned.h"
 #include "gst/cl/memory.h"
 #include "gst/filter/stream.h"
 #include "gst/filter/work.h"
@@ -11,6 +12,20 @@ Contents* resident_contents(const Stream& stream, GstBuffer* buffer);
 
 // Throws for an application's cl_mem, which would pass through the host unseen. For a buffer that is not resident.
 void refuse_borrowed_memory(GstBuffer* buffer);
+
+// A buffer that stays mapped for reading.
+class Reading {
+ public:
+  explicit Reading(GstBuffer* buffer);
+  Reading(const Reading&) = delete;
+  Reading& operator=(const Reading&) = delete;
+  ~Reading() { gst_buffer_unmap(buffer_.get(), &map); }
+
+  GstMapInfo map = {};
+
+ private:
+  Owned<GstBuffer> buffer_;
+};
 
 // Brings an element's input frames to the device.
 class Staging {

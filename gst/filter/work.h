@@ -31,7 +31,7 @@ struct Stage {
   bool needs_whole_blocks = false;
   // For a source: whether running it twice is faster than storing its result.
   bool is_cheap = false;
-  // For a sink: launches its kernels.
+  // For a sink: launches its kernels. For a point operation: takes the place of store.cl while nothing is fused to it.
   std::function<void(Pass&)> run = nullptr;
   // For a sink: whether it reads through a source and a point operation, and whether it writes through an output.
   bool takes_source = true;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gst/base/owned.h"
+#include "gst/base/pipeline.h"
 
 namespace gstcl {
 namespace {
@@ -113,8 +113,7 @@ void Recorder::before_state_change(GstElement* element, GstStateChange transitio
 }
 
 void Recorder::open(GstElement* element) {
-  Owned<GstObject> top(GST_OBJECT(gst_object_ref(element)));
-  while (GstObject* parent = gst_object_get_parent(top.get())) top.reset(parent);
+  const Owned<GstObject> top = pipeline_of(element);
   Entry entry{{name_of(element), is_filter(element)},
               weak_reference(element),
               top.get(),

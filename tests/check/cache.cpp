@@ -148,5 +148,28 @@ TEST(stays_within_its_bound_and_spares_other_files) {
   CHECK(cache.bytes() <= bound, cache.bytes(), " bytes, against ", bound);
 }
 
+const std::string kDiskFaults = fs::path(fs::read_symlink("/proc/self/exe")).replace_filename("disk-faults.so");
+
+TEST(a_full_disk_changes_no_result_and_leaves_nothing) {
+  const Cache cache(kDemosaicToRgbx);
+  cache.check_compiles_everything({{"LD_PRELOAD", kDiskFaults}});
+  CHECK(cache.files().empty());
+  cache.check_compiles_everything();
+  cache.check_compiles_nothing();
+}
+
+TEST(a_process_killed_while_it_writes_harms_no_other) {
+  const Cache cache(kDemosaicToRgbx);
+  try {
+    cache.run({{"LD_PRELOAD", kDiskFaults}, {"DISK_FAULT", "kill"}});
+    CHECK(false, "the process lived");
+  } catch (const std::exception& failure) {
+    check_mentions(failure.what(), {"wait status 9"});
+  }
+  CHECK_EQ(cache.files().size(), 1);
+  cache.check_compiles_everything();
+  cache.check_compiles_nothing();
+}
+
 }  // namespace
 }  // namespace gstcl::test

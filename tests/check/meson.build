@@ -50,6 +50,7 @@ suites = {
   'tracer': {'dependencies': [yaml_dep]},
   'transfers': {},
   'user_kernel': {'kernels': true},
+  'worker': {},
 }
 
 check_sources = files(
@@ -86,6 +87,8 @@ check = executable('check', check_sources,
   override_options: ['optimization=1'],
 )
 
+disk_faults = shared_module('disk-faults', 'support/disk_faults.cpp', name_prefix: '')
+
 check_env = {
   'GST_PLUGIN_PATH': plugin_dir,
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
@@ -98,6 +101,6 @@ foreach name, suite : suites
     variants += {name + '-as-gpu': {'GST_CL_SCHEDULE': 'gpu', 'GST_CL_MEMORY': 'discrete'}}
   endif
   foreach variant, switches : variants
-    test(variant, check, args: name, env: check_env + switches + suite.get('env', {}), depends: [plugin, layers], protocol: 'tap', timeout: 1200)
+    test(variant, check, args: name, env: check_env + switches + suite.get('env', {}), depends: [plugin, layers, disk_faults], protocol: 'tap', timeout: 1200)
   endforeach
 endforeach

@@ -6,5 +6,4 @@ layer_settings = {
 }
 faults_layer = shared_module('faults-layer', 'faults.cpp', 'layer.cpp', kwargs: layer_settings)
 small_device_layer = shared_module('small-device-layer', 'small_device.cpp', 'layer.cpp', kwargs: layer_settings)
-disk_faults = shared_module('disk-faults', 'disk_faults.cpp', name_prefix: '')
-layers = [faults_layer, small_device_layer, disk_faults]
+layers = [faults_layer, small_device_layer]
