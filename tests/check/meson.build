@@ -38,6 +38,7 @@ suites = {
   'lens_rig': {'dependencies': [lens_dep, opencv_dep]},
   'morphology': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep]},
   'movers': {},
+  'opencv_interop': {'kernels': true, 'dependencies': [gstcl_dep, opencv_dep, imgproc_dep]},
   'programs': {'dependencies': [cl_dep]},
   'raw_format': {'dependencies': [raw_dep]},
   'remap': {'kernels': true},
