@@ -46,7 +46,7 @@ public_deps = [gst_deps, dependency('OpenCL', include_type: 'system')]
 gstcl_dep = declare_dependency(link_with: gstcl, dependencies: public_deps, include_directories: root_include)
 meson.override_dependency('gstreamer-cl-1.0', gstcl_dep)
 
-install_headers('../cl/gstcl.h', subdir: 'gstreamer-1.0/gst/cl')
+install_headers('../cl/gstcl.h', '../cl/gstcl-opencv.h', subdir: 'gstreamer-1.0/gst/cl')
 import('pkgconfig').generate(gstcl,
   name: 'gstreamer-cl-1.0',
   description: 'OpenCL contexts and frames of the gst-opencl elements',
