@@ -8,6 +8,7 @@
 
 #include "gst/base/log.h"
 #include "gst/base/owned.h"
+#include "gst/cl/cache_directory.h"
 
 namespace gstcl {
 namespace {
@@ -29,9 +30,7 @@ std::string digest(const std::string& key, std::span<const unsigned char> binary
 
 }  // namespace
 
-DiskCache::DiskCache() : max_bytes_(kDefaultMaxBytes) {
-  const char* directory = g_getenv("GST_CL_CACHE_DIR");
-  directory_ = directory && *directory ? fs::path(directory) : fs::path(g_get_user_cache_dir()) / "gst-opencl";
+DiskCache::DiskCache() : directory_(cache_directory()), max_bytes_(kDefaultMaxBytes) {
   if (const char* limit = g_getenv("GST_CL_CACHE_MAX_BYTES")) {
     guint64 bytes = 0;
     if (g_ascii_string_to_unsigned(limit, 10, 0, G_MAXUINT64, &bytes, nullptr)) {
