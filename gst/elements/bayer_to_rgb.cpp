@@ -2,11 +2,11 @@
 
 #include <cstring>
 
+#include "gst/base/file.h"
 #include "gst/elements/demosaic.h"
 #include "gst/elements/elements.h"
 #include "gst/filter/caps.h"
 #include "gst/filter/operation.h"
-#include "gst/lens/file.h"
 #include "gst/raw/flat_field.h"
 
 namespace gstcl {
@@ -112,12 +112,11 @@ class BayerToRgb : public OperationWith<Settings> {
     if (flat_field_ && key == flat_field_key_) return flat_field_;
     raw::FlatField gains;
     try {
-      const std::string bytes = lens::read_file(now.flat_field, kMaxFlatFieldBytes);
+      const std::string bytes = read_file(now.flat_field, kMaxFlatFieldBytes);
       gains = raw::flat_field(format, {bytes, stream.in.width, stream.in.height, static_cast<size_t>(now.stride)},
                               now.black_level);
     } catch (const std::runtime_error& fault) {
-      throw Error(GST_RESOURCE_ERROR_SETTINGS,
-                  join(lens::file_origin("Flat field", now.flat_field), ": ", fault.what()));
+      throw Error(GST_RESOURCE_ERROR_SETTINGS, join(file_origin("Flat field", now.flat_field), ": ", fault.what()));
     }
     flat_field_ = Block::holding(stream.context, gains);
     flat_field_key_ = key;

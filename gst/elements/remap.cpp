@@ -1,9 +1,9 @@
 // clremap: docs/clremap.md, kernels/remap.cl.
 
+#include "gst/base/file.h"
 #include "gst/elements/elements.h"
 #include "gst/filter/caps.h"
 #include "gst/filter/operation.h"
-#include "gst/lens/file.h"
 #include "gst/lens/source.h"
 
 namespace gstcl {
@@ -121,8 +121,8 @@ class Remap : public OperationWith<Settings> {
     if (auto* bytes = static_cast<GBytes*>(g_value_get_boxed(&arguments[2]))) {
       const Size size = {g_value_get_int(&arguments[0]), g_value_get_int(&arguments[1])};
       const std::span pairs(static_cast<const std::byte*>(g_bytes_get_data(bytes, nullptr)), g_bytes_get_size(bytes));
-      map = std::make_shared<const lens::DenseMap>(as_settings_error(
-          [&] { return lens::blaming("set-map", [&] { return lens::copy_dense_map(size, pairs); }); }));
+      map = std::make_shared<const lens::DenseMap>(
+          as_settings_error([&] { return blaming("set-map", [&] { return lens::copy_dense_map(size, pairs); }); }));
     }
     edit([&](Settings& settings) { settings.given_map = map; });
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "gst/base/arithmetic.h"
-#include "gst/lens/fault.h"
+#include "gst/base/fault.h"
 
 namespace gstcl {
 namespace {
@@ -111,7 +111,7 @@ std::string find_kernel(ForeignPrograms& programs, const Stream& stream, int pla
     return name;
   }
   if (wanted.name.empty()) refuse(wanted, join(" has several kernels: set kernel to one of ", names));
-  refuse(wanted, join(" has no kernel \"", lens::excerpt(wanted.name), "\", only ", names));
+  refuse(wanted, join(" has no kernel \"", excerpt(wanted.name), "\", only ", names));
 }
 
 }  // namespace

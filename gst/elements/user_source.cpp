@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "gst/base/error.h"
+#include "gst/base/file.h"
 #include "gst/base/owned.h"
-#include "gst/lens/file.h"
 
 namespace gstcl {
 namespace {
@@ -64,7 +64,7 @@ class Match {
 };
 
 std::string plain_lines(std::string_view bytes) {
-  if (bytes.find('\0') != std::string::npos) lens::fail("it holds zero bytes: save it as UTF-8 text, not as UTF-16");
+  if (bytes.find('\0') != std::string::npos) fail("it holds zero bytes: save it as UTF-8 text, not as UTF-16");
   std::string lines;
   Match::each(R"(\r\n?)", bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0),
               [&](std::string_view text) { lines += text; }, [&](const Match&) { lines += '\n'; });
@@ -76,7 +76,7 @@ class Expansion {
   explicit Expansion(UserSource& source) : source_(source) {}
 
   void add(const std::string& lines, const fs::path& path) {
-    lens::limit_size(bytes_read_ += lines.size(), kLargestSource);
+    limit_size(bytes_read_ += lines.size(), kLargestSource);
     int line = 1, open_guards = 0;
     const auto copy = [&](std::string_view text) {
       write(text);
@@ -122,10 +122,9 @@ class Expansion {
     if (std::count(open_files_.begin(), open_files_.end(), identity(path)) > 0) return;
     std::string lines;
     try {
-      if (file.empty()) lens::fail("an include needs a file name in double quotes");
-      if (open_files_.size() == kDeepestInclude) lens::fail("includes are nested more than ", kDeepestInclude, " deep");
-      lines = lens::blaming("cannot include " + path.string(),
-                            [&] { return plain_lines(lens::read_file(path, kLargestSource)); });
+      if (file.empty()) fail("an include needs a file name in double quotes");
+      if (open_files_.size() == kDeepestInclude) fail("includes are nested more than ", kDeepestInclude, " deep");
+      lines = blaming("cannot include " + path.string(), [&] { return plain_lines(read_file(path, kLargestSource)); });
     } catch (const std::runtime_error& fault) {
       write(join("#error \"", Owned<gchar>(g_strescape(fault.what(), "")).get(), '"'));
       return;
@@ -155,7 +154,7 @@ UserSource expanded(const std::string& origin, const std::string& path, const Re
 }  // namespace
 
 UserSource UserSource::from_file(const std::string& path) {
-  return expanded(lens::file_origin("Kernel file", path), path, [&] { return lens::read_file(path, kLargestSource); });
+  return expanded(file_origin("Kernel file", path), path, [&] { return read_file(path, kLargestSource); });
 }
 
 UserSource UserSource::from_text(const std::string& text) {

@@ -8,7 +8,7 @@
 #include <opencv2/core.hpp>
 #include <span>
 
-#include "gst/lens/fault.h"
+#include "gst/base/fault.h"
 #include "gst/lens/yaml.h"
 
 namespace gstcl::lens {

@@ -1,7 +1,7 @@
 #include "gst/lens/calibration.h"
 
+#include "gst/base/file.h"
 #include "gst/lens/dialects.h"
-#include "gst/lens/file.h"
 #include "gst/lens/ini.h"
 #include "gst/lens/storage.h"
 #include "gst/lens/yaml.h"

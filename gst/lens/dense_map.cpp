@@ -3,8 +3,8 @@
 #include <cstring>
 #include <opencv2/core.hpp>
 
+#include "gst/base/file.h"
 #include "gst/lens/array_files.h"
-#include "gst/lens/file.h"
 #include "gst/lens/storage.h"
 #include "gst/lens/yaml.h"
 

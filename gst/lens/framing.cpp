@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "gst/lens/fault.h"
+#include "gst/base/fault.h"
 #include "gst/lens/ray_tracer.h"
 
 namespace gstcl::lens {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gst/lens/fault.h"
+#include "gst/base/fault.h"
 
 namespace gstcl::lens {
 namespace {

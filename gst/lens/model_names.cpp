@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "gst/lens/fault.h"
+#include "gst/base/fault.h"
 #include "gst/lens/yaml.h"
 
 namespace gstcl::lens {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <opencv2/calib3d.hpp>
 
-#include "gst/lens/fault.h"
+#include "gst/base/fault.h"
 #include "gst/lens/framing.h"
 
 namespace gstcl::lens {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gst/lens/file.h"
+#include "gst/base/file.h"
 
 namespace gstcl::lens {
 namespace {

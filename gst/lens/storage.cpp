@@ -4,7 +4,7 @@
 #include <charconv>
 #include <opencv2/core.hpp>
 
-#include "gst/lens/fault.h"
+#include "gst/base/fault.h"
 #include "gst/lens/yaml.h"
 
 namespace gstcl::lens {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <optional>
 
-#include "gst/lens/fault.h"
+#include "gst/base/fault.h"
 
 namespace gstcl::lens {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <string>
 
-#include "gst/lens/fault.h"
+#include "gst/base/fault.h"
 
-namespace gstcl::lens {
+namespace gstcl {
 
 // Errors of these two give the cause only.
 inline void limit_size(uintmax_t size, uintmax_t largest_size) {
@@ -27,4 +27,4 @@ auto blaming(const std::string& origin, const Body& body) {
   }
 }
 
-}  // namespace gstcl::lens
+}  // namespace gstcl

@@ -1,11 +1,11 @@
-#include "gst/lens/file.h"
+#include "gst/base/file.h"
 
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <system_error>
 
-namespace gstcl::lens {
+namespace gstcl {
 
 std::string read_file(const std::string& path, uintmax_t largest_size) {
   std::error_code error;
@@ -23,4 +23,4 @@ std::string read_file(const std::string& path, uintmax_t largest_size) {
   return bytes;
 }
 
-}  // namespace gstcl::lens
+}  // namespace gstcl

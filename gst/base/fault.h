@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace gstcl::lens {
+namespace gstcl {
 
 template <class... Parts>
 [[noreturn]] void fail(const Parts&... parts) {
@@ -30,4 +30,4 @@ inline std::string excerpt(std::string_view text) {
   return text.size() > kLongest ? shown + "..." : shown;
 }
 
-}  // namespace gstcl::lens
+}  // namespace gstcl
