@@ -115,66 +115,86 @@ INLINE void find_level(local Search* search, uint total) {
   IN_GROUP(i, 1) if (search->rivals > 1) search->level = break_tie(search->counts, total, total_sum);
 }
 
-// One more bin takes what lies outside the frame.
-#define BINS 257
 #if CPU_SCHEDULE
-// A counter cannot be raised again until its last store is done.
-#define COPIES ROWS
-#define COUNT(bin, copy) ++counters[(copy)*BINS + (size_t)(bin)]
+// A CPU raises about one counter a cycle, so each stands for a pair of neighbours. The last 256 are for single pixels.
+#define COUNTERS (257 * 256)
+#define COUNT_ONE(level) ++counters[256 * 256 + (level)]
+
+INLINE void count_run(uint* counters, global const uchar* at) {
+  const Run words = LOAD(uint, RUN, global, at);
+  const ulong8 changes = as_ulong8(words ^ at[0] * 0x01010101u);
+  const ulong4 fewer = changes.lo | changes.hi;
+  // Paper is mostly flat, and a counter cannot be raised again until its last store is done.
+  if ((fewer.x | fewer.y | fewer.z | fewer.w) == 0) {
+    counters[256 * 256 + at[0]] += 4 * RUN;
+  } else {
+    // For the same reason, it takes the quarters of the run in turn.
+    UNROLLED(i, 2 * RUN) counters[((global const ushort*)at)[i % 4 * RUN / 2 + i / 4]] += 1;
+  }
+}
+
+// Leaves the count of each level in the first 256.
+INLINE void fold_pairs(uint* counters) {
+  Run* singles = (Run*)(counters + 256 * 256);
+  ROLLED(second, 256) {
+    Run sums = 0;
+    UNROLLED(i, 16) {
+      const Run pairs = ((const Run*)counters)[16 * second + i];
+      singles[i] += pairs;
+      sums += pairs;
+    }
+    const uint4 fewer = sums.s0123 + sums.s4567 + sums.s89ab + sums.scdef;
+    counters[second] = fewer.x + fewer.y + fewer.z + fewer.w;
+  }
+  UNROLLED(i, 16) { ((Run*)counters)[i] += singles[i]; }
+}
 #else
-#define COPIES 1
-#define COUNT(bin, copy) atomic_inc(&counters[bin])
+#define COUNTERS 256
+#define COUNT_ONE(level) atomic_inc(&counters[level])
 #endif
 
-INLINE void count_levels(SHARED uint* counters, const Pixels block[ROWS], Place place, int width) {
-  Lanes levels[ROWS];
-  UNROLLED(i, ROWS) levels[i].all = block[i].channel[0];
-  if (!place.is_straight || !place.is_upright) {
-    UNROLLED(i, ROWS) {
-      const int end = place.y + i < place.height ? width : 0;
-      levels[i].all = place.x + LANE_INDEX < end ? levels[i].all : (Words)256;
+// Counts ROWS rows of RUN words, as far as they are inside the frame.
+INLINE void count_levels(SHARED uint* counters, Frame frame, int x, int y) {
+  if (x + 4 * RUN > frame.width || y + ROWS > frame.height) {
+    ROLLED(i, min(ROWS, frame.height - y)) {
+      for (int k = x; k < min(x + 4 * RUN, frame.width); ++k) COUNT_ONE(row_of(frame, y + i)[k]);
     }
-  }
-#if CPU_SCHEDULE
-  // Paper is mostly flat.
-  const uint first = levels[0].all.s0;
-  Words differences = 0;
-  UNROLLED(i, ROWS) differences |= levels[i].all ^ first;
-  const ulong2 halves = as_ulong2(CONVERT(uchar16, min(differences, (Words)1)));
-  if ((halves.x | halves.y) == 0) {
-    counters[first] += ROWS * LANES;
     return;
   }
+#if CPU_SCHEDULE
+  UNROLLED(i, ROWS) PREFETCH(row_of(frame, y + ROWS + i) + x);
+  ROLLED(i, ROWS) count_run(counters, row_of(frame, y + i) + x);
+#else
+  RunLanes words[ROWS];
+  UNROLLED(i, ROWS) {
+    global const uint* at = (global const uint*)(row_of(frame, y + i) + x);
+    words[i].all = moves_runs_of(frame, 4) ? *(global const Run*)at : vload4(0, at);
+  }
+  UNROLLED(i, ROWS) UNROLLED(k, 4 * RUN) COUNT_ONE(byte_of(words[i].lane[k / 4], k % 4));
 #endif
-  EACH_LANE(k) UNROLLED(i, ROWS) COUNT(levels[i].lane[k], i);
 }
 
 KERNEL(otsu) {
-  SHARED uint counters[COPIES * BINS];
+  SHARED uint counters[COUNTERS] ALIGNED;
   local uint words[2];
   local Search search;
   global Totals* totals = (global Totals*)scratch;
-  BEGIN_JOB;
+  const Frame frame = IN_FRAME;
+  if (band == 0) return;
 
-  IN_GROUP(i, COPIES * BINS) counters[i] = 0;
+  IN_GROUP(i, COUNTERS / RUN) { ((SHARED Run*)counters)[i] = 0; }
   GROUP_BARRIER();
-  EACH_BLOCK(x, y, job.in.width, job.in.height) {
-    const Place place = place_at(x, y, job.in, BORDER_REPLICATE);
-    Pixels block[ROWS];
-    fetch(&job, place, block);
-    count_levels(counters, block, place, job.in.width);
-  }
+  EACH_BLOCK(word, y, (frame.width + 3) / 4, frame.height) count_levels(counters, frame, 4 * word, y);
   GROUP_BARRIER();
+#if CPU_SCHEDULE
+  fold_pairs(counters);
+#endif
   uint results = 0;
-  IN_GROUP(i, 256) {
-    uint count = 0;
-    UNROLLED(k, COPIES) count += counters[k * BINS + i];
-    if (count > 0) results ^= atomic_add(&totals->counts[i], count);
-  }
+  IN_GROUP(i, 256) if (counters[i] > 0) results ^= atomic_add(&totals->counts[i], counters[i]);
   if (!is_last_group(&totals->finished_groups, results, words)) return;
 
   IN_GROUP(i, 256) search.counts[i] = atomic_xchg(&totals->counts[i], 0);
   GROUP_BARRIER();
-  find_level(&search, job.in.width * job.in.height);
-  IN_GROUP(i, 1) * (global uint2*)out = (uint2)(search.level, BELOW);
+  find_level(&search, frame.width * frame.height);
+  IN_GROUP(i, 1) { *(global uint2*)out = (uint2)(search.level, BELOW); }
 }

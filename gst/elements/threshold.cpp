@@ -1,5 +1,8 @@
 // clthreshold: docs/clthreshold.md, kernels/threshold.cl and otsu.cl.
 
+#include <cstring>
+
+#include "gst/base/arithmetic.h"
 #include "gst/elements/elements.h"
 #include "gst/filter/operation.h"
 
@@ -39,8 +42,17 @@ Stage otsu_stage(cl_int below) {
           .values = {{below}},
           .run = [](Pass& pass) {
             const Image& in = pass.work.input;
-            pass.launch("otsu", pass.blocks(in.layout.width, in.layout.height, 4), in, pass.out, pass.state);
+            // A CPU's work group has much to clear and to add up, so it takes several bands.
+            const int bands = pass.is_cpu_schedule() ? 4 : 1;
+            Grid grid = pass.blocks(divide_up(in.layout.width, 4), divide_up(in.layout.height, bands), 4);
+            grid.band *= bands;
+            pass.launch("otsu", grid, in, pass.out, pass.state);
           }};
+}
+
+void run_alone(Pass& pass) {
+  const Layout& frame = pass.out.layout;
+  pass.launch("threshold", pass.blocks(divide_up(frame.width, 4), frame.height, 16), pass.work.input, pass.out);
 }
 
 class Threshold : public OperationWith<Settings> {
@@ -52,10 +64,11 @@ class Threshold : public OperationWith<Settings> {
     }
     const Settings now = settings();
     const Findings fixed = {now.level, now.invert ? 255 : 0};
-    Stage stage{.slot = Slot::point, .code = intern({{"threshold.cl"}, {}})};
+    Stage stage{.slot = Slot::point, .code = intern({{"threshold.cl"}, {}}), .run = run_alone};
     if (now.method == Method::otsu) {
       stage.survey = std::make_shared<const Stage>(otsu_stage(fixed.below));
       stage.varies_by_frame = true;
+      stage.takes_source = false;  // the survey reads plain bytes
     } else {
       stage.findings = findings_->acquire_for_host();
       std::memcpy(stage.findings->begin_host_write(), &fixed, sizeof fixed);

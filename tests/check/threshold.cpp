@@ -16,6 +16,7 @@ Picture by_opencv(const Picture& input, int type, int level = 0) {
 
 // Levels with no pixel between them part a picture alike, so the one that stands for them is the lowest.
 void check_otsu(Harness& harness, const cv::Mat& input) {
+  cv::ipp::setUseIPP(false);  // which breaks ties in a way of its own
   cv::Mat expected;
   const double level = cv::threshold(input, expected, 0, 255, cv::THRESH_OTSU);
   double lowest_alike = 0;
@@ -97,6 +98,16 @@ TEST(the_level_stays_on_the_device) {
   const Calls calls = calls_so_far() - before;
   CHECK_EQ(calls[Call::read], 5);
   CHECK_EQ(calls[Call::launch], 2 * 5);
+}
+
+TEST(it_reads_through_a_conversion_and_a_remap) {
+  const Picture input("RGBx", kSmall, scene);
+  for (const std::string& before :
+       {"clconvert ! " + only_format("GRAY8"), "clconvert ! " + only_format("GRAY8") + " ! " + kRemap}) {
+    const Picture grey = filter(before, input);
+    check_same(filter(before + " ! clthreshold method=fixed level=80", input), by_opencv(grey, cv::THRESH_BINARY, 80));
+    check_same(filter(before + " ! clthreshold", input), by_opencv(grey, cv::THRESH_OTSU));
+  }
 }
 
 TEST(a_blur_reads_through_it) {
