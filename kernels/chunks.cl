@@ -28,7 +28,7 @@ typedef uint4 Peaks;
 
 INLINE Peaks peaks_of(Chunk chunk) { return (Peaks)(chunk << 24, chunk << 16, chunk << 8, chunk); }
 INLINE Chunk chunk_of(Peaks peaks) {
-  return PICK_BYTES(PICK_BYTES(peaks.x, peaks.y, 3, 7, 3, 7), PICK_BYTES(peaks.z, peaks.w, 3, 7, 3, 7), 0, 1, 4, 5);
+  return ((peaks.w >> 24 << 8 | peaks.z >> 24) << 8 | peaks.y >> 24) << 8 | peaks.x >> 24;
 }
 INLINE Peaks higher(Peaks a, Peaks b) { return max(a, b); }
 INLINE Chunk chunk_in(SHARED const Chunk* row, int at) {
@@ -50,48 +50,50 @@ INLINE Chunk chunk_full_of(uint word) {
 // The chunks at one place in each row of a frame. Bytes outside the frame read as 0, and the others XOR `flip`.
 typedef struct {
   Frame frame;
-  int x, words;  // how many of the chunk's words a row has
+  uint x, words;  // how many of the chunk's words a row has
   Chunk flip, keep;
+  bool is_inner;  // a constant: whether only whole chunks inside the frame will be asked for
 } Column;
 
-INLINE Column column_at(Frame frame, int x, uint flip) {
-  const int bytes = x < 0 ? 0 : clamp(frame.width * PIXEL_BYTES - x, 0, CHUNK);
+INLINE Column column_at(Frame frame, int x, uint flip, bool is_inner) {
+  const int bytes = is_inner ? CHUNK : x < 0 ? 0 : clamp(frame.width * PIXEL_BYTES - x, 0, CHUNK);
   ChunkWords keep = {chunk_full_of(bytes ? ~0u : 0)};
   if (bytes % CHUNK) UNROLLED(i, CHUNK / 4) keep.word[i] = (1UL << 8 * clamp(bytes - 4 * i, 0, 4)) - 1;
-  const Column column = {frame, bytes ? x : 0, (bytes + 3) / 4, chunk_full_of(flip), keep.all};
+  const Column column = {frame, bytes ? x : 0, (bytes + 3) / 4, chunk_full_of(flip), keep.all, is_inner};
   return column;
 }
 
 // A row outside the frame stands for the nearest inside.
 INLINE Peaks peaks_in(const Column* column, int y) {
   const Frame frame = column->frame;
-  const uint at = clamp(y, 0, frame.height - 1) * frame.stride + column->x;
-  ChunkWords chunk;
+  const ulong offset = column->x + (ulong)(uint)(column->is_inner ? y : clamp(y, 0, frame.height - 1)) * frame.stride;
+  global const uint* at = (global const uint*)(frame.data + offset);
 #if CPU_SCHEDULE
+  Chunk chunk;
   // It may run on into the next row, but not past the last.
-  if ((ulong)at + CHUNK <= (frame.height - 1) * frame.stride + frame.width * PIXEL_BYTES) {
-    chunk.all = LOAD(uchar, CHUNK, global, frame.data + at);
+  if (column->is_inner || offset + CHUNK <= (frame.height - 1) * frame.stride + frame.width * PIXEL_BYTES) {
+    chunk = LOAD(uchar, CHUNK, global, at);
   } else {
     ChunkWords part = {(Chunk)0};
-    ROLLED(i, column->words) part.word[i] = ((volatile global const uint*)(frame.data + at))[i];
-    chunk.all = part.all;
+    ROLLED(i, (int)column->words) part.word[i] = ((volatile global const uint*)at)[i];
+    chunk = part.all;
   }
 #else
-  chunk.all = *(global const uint*)(frame.data + at);
+  const Chunk chunk = *at;
 #endif
-  return peaks_of((chunk.all ^ column->flip) & column->keep);
+  return peaks_of((chunk ^ column->flip) & column->keep);
 }
 
 // Undoes the flip. The column and the row must be inside the frame.
 INLINE void put_peaks(const Column* column, int y, Peaks peaks) {
-  global uchar* at = column->frame.data + (y * column->frame.stride + column->x);
+  global uchar* at = row_of(column->frame, y) + column->x;
   const Chunk chunk = chunk_of(peaks) ^ column->flip | chunk_full_of(PIXEL_FILLER);
 #if CPU_SCHEDULE
   if (column->words == CHUNK / 4) {
     STORE(uchar, CHUNK, global, at, chunk);
   } else {
     const ChunkWords part = {chunk};
-    ROLLED(i, column->words)((volatile global uint*)at)[i] = part.word[i];
+    ROLLED(i, (int)column->words)((volatile global uint*)at)[i] = part.word[i];
   }
 #else
   *(global uint*)at = chunk;

@@ -9,12 +9,19 @@ INLINE bool is_clear_of_sides(Frame frame, int x, int radius) {
   return x >= radius * PIXEL_BYTES && x + RUN <= (frame.width - radius) * PIXEL_BYTES;
 }
 
+// As inside(), for at most two pixels outside. With no loop, a GPU can start all its loads at once.
+INLINE int mirrored_nearby(int i, int size) {
+  return min((int)abs(size - 1 - (int)abs(size - 1 - (int)abs(i))), size - 1);
+}
+
 // Where the bytes lie that are `dx` pixels to the right of the run at `x`.
-INLINE Run mirrored_bytes(Frame frame, int x, int dx) {
+INLINE Run mirrored_bytes(Frame frame, uint x, int dx, bool is_nearby) {
   RunLanes bytes;
   EACH_LANE(i) {
-    const int pixel = inside((x + i) / PIXEL_BYTES + dx, frame.width, BORDER_REFLECT_101);
-    bytes.lane[i] = pixel * PIXEL_BYTES + (x + i) % PIXEL_BYTES;
+    const int pixel = (x + i) / PIXEL_BYTES + dx;
+    const int mirrored =
+        is_nearby ? mirrored_nearby(pixel, frame.width) : inside(pixel, frame.width, BORDER_REFLECT_101);
+    bytes.lane[i] = mirrored * PIXEL_BYTES + (x + i) % PIXEL_BYTES;
   }
   return bytes.all;
 }
@@ -43,16 +50,18 @@ INLINE FloatRun levels_beside(global const uchar* run, int offset) {
 #endif
 }
 
-INLINE void put_magnitudes(Frame frame, int x, int y, FloatRun laplacians, FloatRun originals, bool is_whole) {
-  FloatRun levels = AT_MOST(fabs(laplacians), (FloatRun)255);
-  if (PIXEL_BYTES == 4) {
-    levels = LANE_INDEX % 4 != (FIRST_BYTE + FIRST_COLOUR ? 0 : 3) ? levels : CHANNELS == 4 ? originals : (FloatRun)255;
-  }
-  const PackedRun run = {{rounded(levels)}};
+INLINE Run magnitudes_of(FloatRun laplacians, FloatRun originals) {
+  const FloatRun levels = AT_MOST(fabs(laplacians), (FloatRun)255), kept = CHANNELS == 4 ? originals : (FloatRun)255;
+  if (PIXEL_BYTES < 4) return rounded(levels);
+  return rounded(LANE_INDEX % 4 == (FIRST_BYTE + FIRST_COLOUR ? 0 : 3) ? kept : levels);
+}
+
+INLINE void put_bytes(Frame frame, int x, int y, Run bytes, bool is_whole) {
+  const PackedRun run = {{bytes}};
   frame.width *= PIXEL_BYTES;
   if (is_whole) {
     store_run_as(row_of(frame, y) + x, run, 1);
-  } else {
+  } else if (y < frame.height) {
     put_run_as(frame, x, y, run, 1);
   }
 }
@@ -77,42 +86,50 @@ INLINE FloatRun smoothed(FloatRun a, FloatRun b, FloatRun c, FloatRun d, FloatRu
   return fma(c, (FloatRun)6, fma(b + d, (FloatRun)4, a + e));
 }
 
+// `rows` are the latest five.
 INLINE FloatRun laplacian_of(const Row rows[5], int ksize, float scale) {
   if (ksize == 5) {
     const FloatRun across = smoothed(rows[0].left, rows[1].left, rows[2].left, rows[3].left, rows[4].left);
     return (across + derived(rows[0].right, rows[2].right, rows[4].right)) * scale;
   }
   const FloatRun weight = ksize == 1 ? scale : 2 * scale;
-  FloatRun sum = weight * (ksize == 1 ? rows[0].centre : rows[0].left);
-  sum = fma(weight, ksize == 1 ? rows[1].left : rows[0].right, sum);
-  sum = fma(-4 * weight, rows[1].centre, sum);
-  sum = fma(weight, ksize == 1 ? rows[1].right : rows[2].left, sum);
-  return fma(weight, ksize == 1 ? rows[2].centre : rows[2].right, sum);
+  FloatRun sum = weight * (ksize == 1 ? rows[2].centre : rows[2].left);
+  sum = fma(weight, ksize == 1 ? rows[3].left : rows[2].right, sum);
+  sum = fma(-4 * weight, rows[3].centre, sum);
+  sum = fma(weight, ksize == 1 ? rows[3].right : rows[4].left, sum);
+  return fma(weight, ksize == 1 ? rows[4].centre : rows[4].right, sum);
 }
 
-// `ksize` and `is_clear` are constants.
-INLINE void make_few_rows(Frame from, Frame to, int x, int top, float scale, int ksize, bool is_clear) {
-  const int radius = ksize == 5 ? 2 : 1, last = from.height - 1;
-  Run bytes[5];
-  if (!is_clear) UNROLLED(k, 2 * radius + 1) bytes[k] = mirrored_bytes(from, x, k - radius);
+// Moves `rows` on by row `y`, and returns the result for the row at their centre. `bytes` are those to gather, near a
+// side. `ksize`, and whether `bytes` is null, are constants.
+INLINE Run take_row(Row rows[5], Frame frame, int x, int y, const Run* bytes, float scale, int ksize) {
+  const int radius = ksize == 5 ? 2 : 1;
+  global const uchar* row = row_of(frame, mirrored_nearby(y, frame.height));
+  PREFETCH(row + FEW_ROWS * frame.stride + x);
+  FloatRun near[5];
+  UNROLLED(k, 5) if (k <= 2 * radius) {
+    near[k] = bytes ? gather_levels(row, bytes[k]) : levels_beside(row + x, (k - radius) * PIXEL_BYTES);
+  }
+  UNROLLED(k, 4) rows[k] = rows[k + 1];
+  rows[4].left = ksize == 5 ? derived(near[0], near[2], near[4]) : near[0];
+  rows[4].centre = near[radius];
+  rows[4].right = ksize == 5 ? smoothed(near[0], near[1], near[2], near[3], near[4]) : near[2];
+  return magnitudes_of(laplacian_of(rows, ksize, scale), rows[4 - radius].centre);
+}
+
+INLINE void make_few_rows(Frame from, Frame to, int x, int top, float scale, int ksize) {
+  const int radius = ksize == 5 ? 2 : 1;
   Row rows[5] = {{0}};
-  EACH_ROW(i, FEW_ROWS + 2 * radius) {
-    // As inside(), whose loop would keep a GPU from starting all loads at once.
-    const int mirrored = abs(last - (int)abs(last - (int)abs(top - radius + i)));
-    global const uchar* row = row_of(from, min(mirrored, last));
-    PREFETCH(row + FEW_ROWS * from.stride + x);
-    FloatRun near[5];
-    UNROLLED(k, 2 * radius + 1) {
-      near[k] = is_clear ? levels_beside(row + x, (k - radius) * PIXEL_BYTES) : gather_levels(row, bytes[k]);
-    }
-    UNROLLED(k, 2 * radius) rows[k] = rows[k + 1];
-    rows[2 * radius].left = ksize == 5 ? derived(near[0], near[2], near[4]) : near[0];
-    rows[2 * radius].centre = near[radius];
-    rows[2 * radius].right = ksize == 5 ? smoothed(near[0], near[1], near[2], near[3], near[4]) : near[2];
-    const int y = top + i - 2 * radius;
-    if (i >= 2 * radius && (is_clear || y <= last)) {
-      put_magnitudes(to, x, y, laplacian_of(rows, ksize, scale), rows[radius].centre, is_clear);
-    }
+  if (is_clear_of_sides(from, x, radius) && top + FEW_ROWS <= to.height) {
+    UNROLLED(i, 4) if (i < 2 * radius) take_row(rows, from, x, top - radius + i, 0, scale, ksize);
+    EACH_ROW(i, FEW_ROWS) put_bytes(to, x, top + i, take_row(rows, from, x, top + radius + i, 0, scale, ksize), true);
+    return;
+  }
+  Run bytes[5];
+  UNROLLED(k, 5) if (k <= 2 * radius) bytes[k] = mirrored_bytes(from, x, k - radius, true);
+  _Pragma("unroll 1") for (int y = top - 2 * radius; y < top + FEW_ROWS; ++y) {
+    const Run result = take_row(rows, from, x, y + radius, bytes, scale, ksize);
+    if (y >= top) put_bytes(to, x, y, result, false);
   }
 }
 
@@ -120,11 +137,9 @@ KERNEL(laplacian) {
   const Frame from = IN_FRAME, to = OUT_FRAME;
   _Pragma("unroll 1") for (int y = get_group_id(1) * band, end = min(y + band, to.height); y < end; y += FEW_ROWS) {
     EACH_COLUMN(x, to.width * PIXEL_BYTES) {
-      const bool is_clear = is_clear_of_sides(from, x, 2) && y + FEW_ROWS <= to.height;
-      UNROLLED(k, 3) {
-        if (KSIZE == 2 * k + 1 && is_clear) make_few_rows(from, to, x, y, SCALE, 2 * k + 1, true);
-        if (KSIZE == 2 * k + 1 && !is_clear) make_few_rows(from, to, x, y, SCALE, 2 * k + 1, false);
-      }
+      if (KSIZE == 1) make_few_rows(from, to, x, y, SCALE, 1);
+      if (KSIZE == 3) make_few_rows(from, to, x, y, SCALE, 3);
+      if (KSIZE == 5) make_few_rows(from, to, x, y, SCALE, 5);
     }
   }
 }
@@ -147,7 +162,7 @@ KERNEL(wide_laplacian) {
     FloatRun derived = 0, smoothed = 0;
     for (int dx = x < from.width * PIXEL_BYTES ? -radius : KSIZE; dx <= radius; ++dx) {
       const FloatRun levels =
-          is_clear ? load_levels(row + x + dx * PIXEL_BYTES) : gather_levels(row, mirrored_bytes(from, x, dx));
+          is_clear ? load_levels(row + x + dx * PIXEL_BYTES) : gather_levels(row, mirrored_bytes(from, x, dx, false));
       derived = fma((FloatRun)weights[abs(dx)].x, levels, derived);
       smoothed = fma((FloatRun)weights[abs(dx)].y, levels, smoothed);
     }
@@ -165,8 +180,8 @@ KERNEL(wide_laplacian) {
     }
     if (CHANNELS == 4) {
       originals = is_clear_of_sides(from, x, 0) ? load_levels(row_of(from, y) + x)
-                                                : gather_levels(row_of(from, y), mirrored_bytes(from, x, 0));
+                                                : gather_levels(row_of(from, y), mirrored_bytes(from, x, 0, true));
     }
-    put_magnitudes(to, x, y, (across + down) * SCALE, originals, false);
+    put_bytes(to, x, y, magnitudes_of((across + down) * SCALE, originals), false);
   }
 }

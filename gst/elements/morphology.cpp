@@ -57,7 +57,7 @@ Stage morphology_stage(const Settings& now, int pixel_bytes) {
   const int passes = now.operation == Kind::open || now.operation == Kind::close ? 2 * repeats : repeats;
   const bool erodes_first = now.operation == Kind::erode || now.operation == Kind::open;
   return {.slot = Slot::sink,
-          .code = intern({{"chunks.cl", "morphology.cl"}, {}, {"morphology", "bundle_rows"}, 256}),
+          .code = intern({{"chunks.cl", "morphology.cl"}, {}, {"morphology", "bundle_rows"}}),
           .run =
               [=](Pass& pass) {
                 Image from = pass.work.input;

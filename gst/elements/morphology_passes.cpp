@@ -25,29 +25,35 @@ Tiling tiling_for(const Pass& pass, int pixel_bytes) {
   return {4 * pass.group_size(), 4, pixel_bytes == 1 ? 4 : 1};
 }
 
-// One launch. A phase spreads by `left` and `right`, and then takes in rows until it has all from `up` to `down`.
+// It spreads by `left` and `right`, and then takes in rows until it has all from `up` to `down`.
+struct Phase : Reach {
+  bool takes_halfway = false;
+};
+
+// One launch.
 struct Sweep {
-  std::vector<Reach> phases;
+  std::vector<Phase> phases;
   int margin = 0;  // pixels
 };
 
-// Spreading by at most the width so far leaves no gap, so each phase can treble that width.
+// Taps leave no gap if they are at most the width so far apart, so a phase can widen three or five times.
 std::vector<Sweep> sweeps_for(const Boxes& boxes, int most_margin, int most_at_once) {
-  std::vector<Sweep> sweeps = {{{{0, 0, 0, 0}}}};
+  std::vector<Sweep> sweeps = {{{Phase{}}}};
   for (size_t i = 0; i < boxes.size(); ++i) {
     const Reach &box = boxes[i], next = i + 1 < boxes.size() ? boxes[i + 1] : Reach{};
     sweeps.back().phases.back().up = box.up;
     sweeps.back().phases.back().down = box.down;
     for (int left = box.left - next.left, right = box.right - next.right, width = 1; left + right > 0;) {
       if (sweeps.back().phases.size() == kMostPhases || sweeps.back().margin == most_margin) {
-        sweeps.push_back({{{0, 0, box.up, box.down}}});
+        sweeps.push_back({{Phase{{0, 0, box.up, box.down}}}});
         width = 1;  // what had spread past the frame's sides is lost
       }
       Sweep& sweep = sweeps.back();
-      const int step = std::min(std::max(width, std::min({left, right, most_at_once})), most_margin - sweep.margin);
-      const Reach phase = {std::min(left, step), std::min(right, step), box.up, box.down};
+      const int most = std::max(2 * width, std::min({left, right, most_at_once}));
+      const int step = std::min({most, std::max(left, right), most_margin - sweep.margin});
+      const Phase phase = {{std::min(left, step), std::min(right, step), box.up, box.down}, step > width};
       sweep.phases.push_back(phase);
-      sweep.margin += std::max(phase.left, phase.right);
+      sweep.margin += step;
       width += phase.left + phase.right;
       left -= phase.left;
       right -= phase.right;
@@ -88,10 +94,11 @@ void spread(Pass& pass, const Boxes& boxes, bool takes_smallest, int pixel_bytes
   if (first.up + first.down >= kLeastBundledRows) {
     Image bundles = frame_between(pass, 3, pixel_bytes);
     bundles.layout.height /= kTileRows;
-    const int band = pass.is_cpu_schedule() ? 8 : 1;
-    pass.set_values({{flip}});
-    pass.launch("bundle_rows", {divide_up(row_bytes, tiling.bytes), divide_up(bundles.layout.height, band), band}, from,
-                bundles);
+    const int bytes = pass.is_cpu_schedule() ? row_bytes : tiling.bytes;
+    pass.set_values({{flip, 0, 0, bytes}});
+    Grid grid = pass.strips(row_bytes, bundles.layout.height, bytes, 8);
+    if (!pass.is_cpu_schedule()) grid = {grid.across, bundles.layout.height, 1};
+    pass.launch("bundle_rows", grid, from, bundles);
     earlier = bundles.block;
     flags |= kHasBundles;
   }
@@ -104,8 +111,9 @@ void spread(Pass& pass, const Boxes& boxes, bool takes_smallest, int pixel_bytes
     const int own_bytes = round_up(divide_up(row_bytes, across), line);
     cl_int16 values = {{flags | static_cast<cl_int>(sweep.phases.size()), taken, margin, own_bytes}};
     cl_int* next = values.s + 4;
-    for (const Reach& phase : sweep.phases) {
-      *next++ = pair_of(phase.left * pixel_bytes, phase.right * pixel_bytes);
+    for (const Phase& phase : sweep.phases) {
+      const int sign = phase.takes_halfway ? -1 : 1;
+      *next++ = pair_of(sign * phase.left, sign * phase.right);
       *next++ = taken = pair_of(phase.up, phase.down);
     }
     Grid grid = pass.strips(row_bytes, height, own_bytes, 32);
