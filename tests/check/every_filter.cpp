@@ -6,11 +6,26 @@
 namespace gstcl::test {
 namespace {
 
+const std::vector<std::string> kGreyFilters = {"clthreshold", "clcanny", "cldistance", "cldft"};
+const std::vector<std::string> kGreyOrRgbFilters = {"cllaplacian", "clmorphology"};
+const std::string kUserKernel = R"(clkernel source="
+    kernel void flip(global const uchar* src, int src_step, int src_offset, global uchar* dst, int dst_step,
+                     int dst_offset, int rows, int cols) {
+      const int x = get_global_id(0) * PIXEL_BYTES, y = get_global_id(1);
+      dst[dst_offset + y * dst_step + x] = src[src_offset + (rows - 1 - y) * src_step + x];
+    }")";
+
+// With black pixels for cldistance to measure from, and edges for clcanny.
+void specks(Plane& plane, int full_scale, unsigned seed) {
+  scene(plane, full_scale, seed);
+  for (size_t i = 0; i < plane.samples.size(); i += 97) plane.samples[i] = i % 2 * full_scale;
+}
+
 // A filter, named "filter", and a frame that it takes.
 struct Subject {
   template <class Frame>
-  Subject(const std::string& element, const Frame& input)
-      : chain(element + " name=filter ! " + only_format("RGBx")),
+  Subject(const std::string& element, const Frame& input, const std::string& output_format = "RGBx")
+      : chain(element + " name=filter ! " + only_format(output_format)),
         caps(input.caps()),
         frame(bytes_of(pack(input).get())) {}
 
@@ -26,10 +41,13 @@ struct Subject {
 
 template <class Body>
 void for_each_filter(const Body& body) {
-  const Picture picture("RGBx", kSmall, scene);
-  for (const Subject& subject :
-       {Subject(kDemosaic, Mosaic("rggb", kSmall, scene)), Subject(kTone, picture), Subject(kRemap, picture),
-        Subject(kBlur, picture), Subject("clconvert", Picture("BGRx", kSmall, scene))}) {
+  const Picture picture("RGBx", kSmall, scene), grey("GRAY8", kSmall, specks);
+  std::vector subjects = {Subject(kDemosaic, Mosaic("rggb", kSmall, scene)),
+                          Subject("clconvert", Picture("BGRx", kSmall, scene))};
+  for (const std::string& element : {kTone, kRemap, kBlur, kUserKernel}) subjects.emplace_back(element, picture);
+  for (const std::string& element : kGreyOrRgbFilters) subjects.emplace_back(element, picture);
+  for (const std::string& element : kGreyFilters) subjects.emplace_back(element, grey, "GRAY8");
+  for (const Subject& subject : subjects) {
     const Case label(subject.chain);
     body(subject);
   }
@@ -38,14 +56,20 @@ void for_each_filter(const Body& body) {
 // Calls body(harness, input, expected) for each filter of raw video and each way that pixels lie in memory.
 template <class Body>
 void for_each_video_filter(const Body& body) {
-  for (const std::string& element : {kTone, kRemap, kBlur}) {
-    for (const char* format : {"GRAY8", "RGB", "RGBx", "GRAY16_LE", "RGBA64_LE", "NV12", "I420"}) {
-      const Case label(element, ' ', format);
-      const Picture input(format, kSmall, scene);
-      Harness harness(element);
-      body(harness, input, filter(element, input));
+  const auto for_each = [&](const std::vector<std::string>& elements, const std::vector<std::string>& formats) {
+    for (const std::string& element : elements) {
+      for (const std::string& format : formats) {
+        const Case label(element, ' ', format);
+        const Picture input(format, kSmall, specks);
+        Harness harness(element);
+        body(harness, input, filter(element, input));
+      }
     }
-  }
+  };
+  for_each({kTone, kRemap, kBlur}, {"GRAY8", "RGB", "RGBx", "GRAY16_LE", "RGBA64_LE", "NV12", "I420"});
+  for_each({kUserKernel}, {"RGBx", "I420"});
+  for_each(kGreyOrRgbFilters, {"GRAY8", "RGB", "RGBx"});
+  for_each(kGreyFilters, {"GRAY8"});
 }
 
 TEST(reads_strides_and_offsets_from_a_video_meta) {
@@ -185,19 +209,29 @@ TEST(a_live_source_may_send_short_buffers_until_thirty_come_in_a_row) {
   });
 }
 
+void check_stats(GstElement* element, guint64 expected_frames) {
+  const Owned<GstStructure> stats(get_property<GstStructure*>(element, "stats"));
+  guint64 frames = 0, device_time = 0;
+  CHECK(gst_structure_get(stats.get(), "frames", G_TYPE_UINT64, &frames, "device-time", G_TYPE_UINT64, &device_time,
+                          nullptr));
+  CHECK_EQ(frames, expected_frames);
+  CHECK(device_time > 0);
+}
+
 TEST(stats_count_frames_and_device_time) {
   Pipeline pipeline("appsrc name=source ! " + camera_chain() + " ! fakesink");
   feed(pipeline, footage(7));
   pipeline.play().check_clean();
   for (const char* name : {"demosaic", "tone", "remap", "blur"}) {
     const Case label(name);
-    const Owned<GstStructure> stats(get_property<GstStructure*>(pipeline.element(name), "stats"));
-    guint64 frames = 0, device_time = 0;
-    CHECK(gst_structure_get(stats.get(), "frames", G_TYPE_UINT64, &frames, "device-time", G_TYPE_UINT64, &device_time,
-                            nullptr));
-    CHECK_EQ(frames, 7);
-    CHECK(device_time > 0);
+    check_stats(pipeline.element(name), 7);
   }
+  for_each_filter([](const Subject& subject) {
+    Harness harness(subject.chain);
+    filter(harness, subject.caps, buffer_of(subject.frame));
+    harness.end_stream();
+    check_stats(harness.element("filter"), 1);
+  });
 }
 
 TEST(numbers_are_controllable_and_settings_mutable_while_playing) {
@@ -224,11 +258,15 @@ TEST(a_controller_sets_each_frame_by_its_timestamp) {
     std::string element;
     const char* property;
     double from, step;
+    const char* format = "GRAY8";
   };
   constexpr int kFrames = 5;
-  const Picture input("RGBx", kSmall, scene);
-  for (const Ramp& ramp : {Ramp{"clgaussian", "sigma", 0.5, 0.75}, Ramp{kTone, "target", 0.25, 0.125}}) {
-    const Case label(ramp.property);
+  for (const Ramp& ramp :
+       {Ramp{"clgaussian", "sigma", 0.5, 0.75, "RGBx"}, Ramp{kTone, "target", 0.25, 0.125, "RGBx"},
+        Ramp{"clthreshold method=fixed", "level", 40, 20}, Ramp{"clmorphology", "ksize", 1, 3},
+        Ramp{"cllaplacian", "ksize", 1, 2}, Ramp{"cldistance", "scale", 1, 8}, Ramp{"clcanny", "high", 60, 100}}) {
+    const Case label(ramp.element, ' ', ramp.property);
+    const Picture input(ramp.format, kSmall, specks);
     Pipeline pipeline("appsrc name=source ! " + ramp.element + " name=filter ! fakesink name=sink");
     GstObject* element = GST_OBJECT(pipeline.element("filter"));
     const Owned<GstObject> source(GST_OBJECT(gst_interpolation_control_source_new()));

@@ -1,4 +1,4 @@
-// Pins the chain's output, so that passing on two devices proves that they give the same bytes.
+// Pins the elements' output, so that passing on two devices proves that they give the same bytes.
 // The sums say nothing about being right: after a change to the arithmetic that the other suites accept, update them.
 #include "tests/check/support/filtering.h"
 
@@ -26,19 +26,49 @@ constexpr Pinned kPinned[] = {
      "d27a5f74ef2657fbf20137e13fd625006ed51e3bc597f80c4297a7ec563dce85"},
 };
 
+// Returns a complaint if the sum is another.
+template <class Frame>
+std::string compare_sum(const std::string& chain, const char* format, const std::string& sha256) {
+  Harness harness(chain);
+  Bytes output;
+  for (const Pattern pattern : kPatterns) {
+    const Bytes frame = bytes_of(pack(filter(harness, Frame(format, {641, 203}, pattern)), {}).get());
+    output.insert(output.end(), frame.begin(), frame.end());
+  }
+  const Owned<gchar> sum(g_compute_checksum_for_data(G_CHECKSUM_SHA256, output.data(), output.size()));
+  return sum.get() == sha256 ? "" : join(sha256, " is now ", sum.get(), "; ");
+}
+
 TEST(the_chain_gives_the_pinned_bytes) {
   std::string changed;
   for (const Pinned& pinned : kPinned) {
-    Harness harness(join("clbayer2rgb ", pinned.demosaic, " ! clautogamma ", pinned.tone,
-                         " ! clremap camera-matrix=<500,0,322,0,505,99,0,0,1> ", pinned.lens, " ! clgaussian ",
-                         pinned.blur, " ! ", only_format(pinned.output)));
-    Bytes output;
-    for (const Pattern pattern : kPatterns) {
-      const Bytes frame = bytes_of(pack(filter(harness, Mosaic(pinned.input, {641, 203}, pattern)), {}).get());
-      output.insert(output.end(), frame.begin(), frame.end());
-    }
-    const Owned<gchar> sum(g_compute_checksum_for_data(G_CHECKSUM_SHA256, output.data(), output.size()));
-    if (std::string(sum.get()) != pinned.sha256) changed += join(pinned.sha256, " is now ", sum.get(), "; ");
+    changed += compare_sum<Mosaic>(join("clbayer2rgb ", pinned.demosaic, " ! clautogamma ", pinned.tone,
+                                        " ! clremap camera-matrix=<500,0,322,0,505,99,0,0,1> ", pinned.lens,
+                                        " ! clgaussian ", pinned.blur, " ! ", only_format(pinned.output)),
+                                   pinned.input, pinned.sha256);
+  }
+  CHECK(changed.empty(), changed);
+}
+
+struct PinnedVision {
+  const char *format, *chain, *sha256;
+};
+
+constexpr PinnedVision kPinnedVision[] = {
+    {"GRAY8", "clthreshold", "d194e3280bcf721f00e289ea0c2faf17e7a7ec24e697a800269c53881a9ce395"},
+    {"GRAY8", "clthreshold ! cldistance normalize=true scale=300",
+     "6dd272291a177640bcae96462bc8fd2dd38d5fd0a7d0505cb79e84819f5c4bb0"},
+    {"GRAY8", "clmorphology operation=open shape=ellipse ksize=7 iterations=3",
+     "23b335b2ec34f551cb688dda683b0ad17be7b5157504aca0b25e4540748f9b0b"},
+    {"GRAY8", "clcanny low=20 high=90 l2=true", "c3c7bb91eb1dd6c16f086161b4e336f8b645d237a257b1657e64ae73eff47ffd"},
+    {"RGBx", "cllaplacian ksize=3 scale=0.3", "9cd74ff6ba1ac0d25f1380c1684d28705e97ba09537a7807e0df1d5c612eec9b"},
+    {"RGBx", "cllaplacian ksize=15 scale=1e-7", "71059f0c12f3c6b0e47bc6f8d89705c0079961e2de716a5265cc5cc2989c78b9"},
+};
+
+TEST(the_vision_elements_give_the_pinned_bytes) {
+  std::string changed;
+  for (const PinnedVision& pinned : kPinnedVision) {
+    changed += compare_sum<Picture>(pinned.chain, pinned.format, pinned.sha256);
   }
   CHECK(changed.empty(), changed);
 }
