@@ -14,11 +14,10 @@ typedef int16 Span;
 #if CPU_SCHEDULE
 #define OWN_COLUMNS 14
 #define OWN_ROWS 32
-#define DOWN_THE_SPAN ROLLED
 #else
-#define OWN_COLUMNS 4
+// With 4 there is less to do, but it takes over 100 registers and is slower on photographs.
+#define OWN_COLUMNS 2
 #define OWN_ROWS 8
-#define DOWN_THE_SPAN UNROLLED
 #endif
 
 // tan(22.5 degrees) with 15 binary places. tan(67.5 degrees) is 2 more.
@@ -31,7 +30,7 @@ typedef struct {
   union {
     // With a margin of ROWS and RUN, and a row for the last span to run over into.
     uchar pixels[TILE_ROWS + 2 * ROWS + 1][TILE_COLUMNS + 2 * RUN];
-    uint parents[TILE_NODES];
+    Forest forest;
   } in_turn;
 } Tile;
 
@@ -45,7 +44,8 @@ typedef struct {
   Span x, y, size;
 } Gradient;
 
-INLINE void read_tile(const Job* job, SHARED Tile* tile) {
+INLINE void begin_tile(const Job* job, SHARED Tile* tile) {
+  if (ITEM == 0) tile->peaks.runs = tile->peaks.open_runs = 0;
   const int blocks = parts_of_tile(job->out, LANES) + 2 * RUN / LANES;
   IN_GROUP(i, blocks * (TILE_ROWS / ROWS + 2)) {
     const int column = i % blocks * LANES, row = i / blocks * ROWS;
@@ -75,7 +75,8 @@ INLINE Span slope_of(const Sobel* sobel, const Span* spans) {
 // Halves go to the even side.
 INLINE Span whole_of(Span sixteenths) { return sixteenths + 7 + (sixteenths >> 4 & 1) >> 4; }
 
-INLINE Span size_of(Span value) { return max(value, -value); }
+// PoCL's abs() takes a vector apart.
+INLINE Span size_of(Span value) { return CPU_SCHEDULE ? max(value, -value) : as_int16(abs(value)); }
 
 INLINE Gradient gradient_of(const Sobel* sobel, const Span* slopes, const Span* smooths, bool is_l2) {
   Span x = smoothed(sobel, slopes), y = slope_of(sobel, smooths);
@@ -84,64 +85,75 @@ INLINE Gradient gradient_of(const Sobel* sobel, const Span* slopes, const Span* 
   return gradient;
 }
 
-// The size of the gradient where it is a peak along its own direction, else 0.
+// What the size of a gradient must exceed to be a peak along its own direction.
 // Of two equals side by side or one above the other the first is a peak, and of two on a diagonal neither.
-INLINE Span peaks_of(Span above, Gradient here, Span below) {
+INLINE Span rival_of(Span above, Gradient here, Span below) {
   const Span run = size_of(here.x), rise = size_of(here.y) << 15;
   const Span falling = max(TO_THE_LEFT(above), TO_THE_RIGHT(below));
   const Span rising = max(TO_THE_RIGHT(above), TO_THE_LEFT(below));
   Span rival = (here.x ^ here.y) < 0 ? rising : falling;
   rival = rise > run * (TANGENT + (2 << 15)) ? max(above, below - 1) : rival;
-  rival = rise < run * TANGENT ? max(TO_THE_LEFT(here.size), TO_THE_RIGHT(here.size) - 1) : rival;
-  return here.size > rival ? here.size : 0;
+  return rise < run * TANGENT ? max(TO_THE_LEFT(here.size), TO_THE_RIGHT(here.size) - 1) : rival;
 }
 
+// Shifts in a bit that says whether `size` is above `bar`.
+INLINE uint16 with_verdict(uint16 bits, Span size, Span bar) { return bits << 1 | as_uint16(bar - size) >> 31; }
+
 // `bits` has a bit for each of OWN_ROWS rows from `row` on.
-INLINE void put_bits(SHARED uint* words, int row, Span bits) {
+INLINE void put_bits(SHARED uint* words, int row, uint16 bits) {
 #if CPU_SCHEDULE
   // The next span overwrites the last two.
-  STORE(int, 16, SHARED, words, TO_THE_RIGHT(bits));
+  STORE(uint, 16, SHARED, words, TO_THE_RIGHT(bits));
 #else
-  const int own[] = {bits.s1, bits.s2, bits.s3, bits.s4};
+  const uint own[] = {bits.s1, bits.s2};
   UNROLLED(i, OWN_COLUMNS)((SHARED uchar*)&words[i])[row / 8] = own[i];
 #endif
 }
 
+// The rows of a span as they are read from the bottom up, filtered across. The latest is first.
+typedef struct {
+  Span slopes[2 * MOST_RADIUS + 1], smooths[2 * MOST_RADIUS + 1];
+} Window;
+
+INLINE void take_row(Window* window, const Sobel* sobel, SHARED const uchar* row) {
+  Span pixels[2 * MOST_RADIUS + 1];
+  UNROLLED(k, 2 * MOST_RADIUS + 1)
+  if (k <= 2 * sobel->radius) pixels[k] = CONVERT(int16, LOAD(uchar, 16, SHARED, row + k - sobel->radius));
+  UNROLLED(i, 2 * MOST_RADIUS) {
+    const int k = 2 * MOST_RADIUS - i;
+    window->slopes[k] = window->slopes[k - 1];
+    window->smooths[k] = window->smooths[k - 1];
+  }
+  window->slopes[0] = slope_of(sobel, pixels);
+  window->smooths[0] = smoothed(sobel, pixels);
+}
+
 INLINE void find_peaks(SHARED Tile* tile, Frame frame, const Sobel* sobel, bool is_l2, int16 values) {
-  const int radius = sobel->radius;
   const int spans = parts_of_tile(frame, OWN_COLUMNS);
   IN_GROUP(job, spans * (TILE_ROWS / OWN_ROWS)) {
     const int column = job % spans * OWN_COLUMNS, top = job / spans * OWN_ROWS;
     const Span x = TILE_LEFT + column - 1 + SPAN_INDEX, is_inside = x >= 0 & x < frame.width;
-    Span slopes[2 * MOST_RADIUS + 1], smooths[2 * MOST_RADIUS + 1], above = 0, weak = 0, strong = 0;
-    UNROLLED(k, 2 * MOST_RADIUS + 1) slopes[k] = smooths[k] = 0;
-    Gradient here = {above, above, above};
+#define TAKE_ROW(row) take_row(&window, sobel, &tile->in_turn.pixels[ROWS + top + (row)][RUN + column - 1])
+    Window window = {{0}, {0}};
+    UNROLLED(i, 2 * MOST_RADIUS) if (i < 2 * sobel->radius) TAKE_ROW(OWN_ROWS + sobel->radius - i);
 
-    // Each turn reads a row of pixels, which completes the gradient below the row that it judges.
-    DOWN_THE_SPAN(turn, OWN_ROWS + 2 + 2 * MOST_RADIUS) {
-      const int judged = turn - 2 - 2 * radius, read = top + judged + 1 + radius;
-      if (judged >= OWN_ROWS) continue;
-      Span pixels[2 * MOST_RADIUS + 1];
-      UNROLLED(k, 2 * MOST_RADIUS + 1) if (k <= 2 * radius) {
-        SHARED const uchar* first = &tile->in_turn.pixels[ROWS + read][RUN + column - 1 - radius + k];
-        pixels[k] = CONVERT(int16, LOAD(uchar, 16, SHARED, first));
+    Span below = 0;
+    Gradient here = {below, below, below};
+    uint16 peaks = 0, strong = 0;
+    // Unrolled in full, it is no faster on an H100 and takes three times as long to build.
+    _Pragma("unroll 2") for (int row = OWN_ROWS; row >= -1; --row) {
+      TAKE_ROW(row - sobel->radius);
+      Gradient above = gradient_of(sobel, window.slopes, window.smooths, is_l2);
+      above.size &= is_inside & -((uint)(TILE_TOP + top + row) < (uint)frame.height);
+      if (row < OWN_ROWS - 1) {
+        peaks = with_verdict(peaks, here.size, max(rival_of(above.size, here, below), LOW));
+        strong = with_verdict(strong, here.size, (Span)HIGH);
       }
-      UNROLLED(k, 2 * MOST_RADIUS) slopes[k] = slopes[k + 1], smooths[k] = smooths[k + 1];
-      slopes[2 * radius] = slope_of(sobel, pixels);
-      smooths[2 * radius] = smoothed(sobel, pixels);
-
-      Gradient below = gradient_of(sobel, slopes, smooths, is_l2);
-      below.size &= is_inside & -((uint)(TILE_TOP + top + judged + 1) < (uint)frame.height);
-      if (judged >= 0) {
-        const Span peaks = peaks_of(above, here, below.size);
-        weak = peaks > LOW ? weak | 1 << judged : weak;
-        strong = peaks > HIGH ? strong | 1 << judged : strong;
-      }
-      above = here.size;
-      here = below;
+      below = here.size;
+      here = above;
     }
-    put_bits(&tile->peaks.weak[column], top, weak & ~strong);
-    put_bits(&tile->peaks.strong[column], top, strong);
+    put_bits(&tile->peaks.weak[column], top, peaks & ~strong);
+    put_bits(&tile->peaks.strong[column], top, peaks & strong);
   }
 }
 
@@ -149,7 +161,7 @@ KERNEL(canny_3) {
   SHARED Tile tile ALIGNED;
   BEGIN_JOB;
   const Sobel sobel = {1, {2, 1}, {0, 1}, false};
-  read_tile(&job, &tile);
+  begin_tile(&job, &tile);
   GROUP_BARRIER();
   if (IS_L2) {
     find_peaks(&tile, job.out, &sobel, true, values);
@@ -157,7 +169,7 @@ KERNEL(canny_3) {
     find_peaks(&tile, job.out, &sobel, false, values);
   }
   GROUP_BARRIER();
-  trace_tile(&tile.peaks, tile.in_turn.parents, job.out, scratch);
+  trace_tile(&tile.peaks, &tile.in_turn.forest, job.out, scratch);
 }
 
 // OpenCV divides the gradient of aperture 7 by 16, and rounds it.
@@ -167,9 +179,9 @@ KERNEL(canny_5_or_7) {
   const int4 smooth = APERTURE == 5 ? 16 * (int4)(6, 4, 1, 0) : (int4)(20, 15, 6, 1);
   const int4 slope = APERTURE == 5 ? (int4)(0, 2, 1, 0) : (int4)(0, 5, 4, 1);
   const Sobel sobel = {3, {smooth.x, smooth.y, smooth.z, smooth.w}, {slope.x, slope.y, slope.z, slope.w}, true};
-  read_tile(&job, &tile);
+  begin_tile(&job, &tile);
   GROUP_BARRIER();
   find_peaks(&tile, job.out, &sobel, IS_L2, values);
   GROUP_BARRIER();
-  trace_tile(&tile.peaks, tile.in_turn.parents, job.out, scratch);
+  trace_tile(&tile.peaks, &tile.in_turn.forest, job.out, scratch);
 }

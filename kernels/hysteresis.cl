@@ -18,16 +18,20 @@ enum {
   BOTTOM_RIM = TOP_RIM + TILE_COLUMNS,
   LEFT_RIM = BOTTOM_RIM + TILE_COLUMNS,
   RIGHT_RIM = LEFT_RIM + TILE_ROWS,
-  FIRST_RUN = RIGHT_RIM + TILE_ROWS,
-  TILE_NODES = FIRST_RUN + MOST_RUNS
+  FIRST_RUN = RIGHT_RIM + TILE_ROWS
 };
 // The parent of a pixel on the rim that is no peak.
 #define NO_PEAK 0xffffffffu
 
 typedef struct {
   uint weak[TILE_COLUMNS + RUN], strong[TILE_COLUMNS + RUN];
-  uint open_runs;
+  uint runs, open_runs;
 } Peaks;
+
+typedef struct {
+  uint parents[FIRST_RUN + MOST_RUNS];
+  ushort runs[MOST_RUNS];  // column and first row, in 9 and 5 bits
+} Forest;
 
 // `scratch` has one for each tile. There a node's number is the index of its word.
 typedef struct {
@@ -38,9 +42,11 @@ typedef struct {
 
 #if CPU_SCHEDULE
 #define SHARED_INC(at) (*(at))++
+#define SHARED_OR(at, bits) (*(at) |= (bits))
 #define SHARED_CMPXCHG(at, expected, value) (*(at) = (value), (expected))
 #else
 #define SHARED_INC atomic_inc
+#define SHARED_OR atomic_or
 #define SHARED_CMPXCHG atomic_cmpxchg
 #endif
 
@@ -85,11 +91,14 @@ INLINE uint record_at(uint across, uint down) {
 INLINE uint lowest_bit(uint bits) { return bits & -bits; }
 INLINE uint lowest_run(uint bits) { return bits & ~(bits + lowest_bit(bits)); }
 INLINE uint highest_row(uint bits) { return 31 - clz(bits); }
-INLINE uint starts_of(uint bits) { return bits & ~(bits << 1); }
+INLINE uint widened(uint bits) { return bits << 1 | bits | bits >> 1; }
+INLINE uint run_from(uint bits, uint start) { return lowest_run(bits >> start << start); }
 
-// Of the last run in a column's `bits` that starts at or before the bit `at`.
-INLINE uint run_node(int column, uint bits, uint at) {
-  return FIRST_RUN + highest_row(starts_of(bits) & (at | at - 1)) / 2 * TILE_COLUMNS + column;
+INLINE uint run_node(int column, uint start) { return FIRST_RUN + start / 2 * TILE_COLUMNS + column; }
+
+// Of the run in a column's `bits` that holds the bit `at`.
+INLINE uint node_at(int column, uint bits, uint at) {
+  return run_node(column, highest_row(bits & ~(bits << 1) & (at | at - 1)));
 }
 
 // The column and the row.
@@ -99,59 +108,61 @@ INLINE int2 rim_pixel(int node) {
   return node < RIGHT_RIM ? (int2)(0, node - LEFT_RIM) : (int2)(TILE_COLUMNS - 1, node - RIGHT_RIM);
 }
 
-INLINE void plant_nodes(SHARED const Peaks* peaks, SHARED uint* parents, int columns) {
-  IN_GROUP(column, columns) {
-    const uint weak = peaks->weak[column];
-    const uint beside =
-        peaks->strong[max(column - 1, 0)] | peaks->strong[column] | peaks->strong[min(column + 1, columns - 1)];
-    for (uint rest = weak; rest; rest ^= lowest_run(rest)) {
-      const uint node = run_node(column, rest, lowest_bit(rest));
-      parents[node] = lowest_run(rest) & (beside << 1 | beside | beside >> 1) ? STRONG : node;
-    }
-  }
-  IN_GROUP(i, FIRST_RUN - TOP_RIM) {
-    const int2 at = rim_pixel(TOP_RIM + i);
-    const uint bit = (uint)(at.x < columns) << at.y;
-    const uint unless_strong = peaks->weak[at.x] & bit ? TOP_RIM + i : NO_PEAK;
-    parents[TOP_RIM + i] = peaks->strong[at.x] & bit ? STRONG : unless_strong;
-  }
+// What a run hangs from at first: STRONG, else one of its pixels on the rim, else itself.
+INLINE uint first_parent(int column, uint run, uint start, uint near_strong) {
+  if (run & near_strong) return STRONG;
+  if (run & 1) return TOP_RIM + column;
+  if (run >> 31) return BOTTOM_RIM + column;
+  if (column == 0) return LEFT_RIM + start;
+  return column == TILE_COLUMNS - 1 ? RIGHT_RIM + start : run_node(column, start);
 }
 
-INLINE void unite_nodes(SHARED const Peaks* peaks, SHARED uint* parents, int columns) {
-  IN_GROUP(column, columns - 1) {
-    const uint left = peaks->weak[column], right = peaks->weak[column + 1];
-    // Two runs that touch are met once, where the later one starts.
-    for (uint meetings = starts_of(right) & (left | left << 1) | starts_of(left) & right << 1; meetings;
-         meetings &= meetings - 1) {
-      const uint at = lowest_bit(meetings);
-      unite_in_tile(parents, run_node(column, left, at), run_node(column + 1, right, at));
-    }
-  }
-  IN_GROUP(i, FIRST_RUN - TOP_RIM) {
-    const int2 at = rim_pixel(TOP_RIM + i);
-    const uint weak = peaks->weak[at.x], bit = (uint)(at.x < columns) << at.y;
-    if (weak & bit) unite_in_tile(parents, TOP_RIM + i, run_node(at.x, weak, bit));
-  }
-}
-
-// Makes strong the runs that are joined to a strong peak, and records what other tiles have a say in.
-INLINE void settle_nodes(SHARED Peaks* peaks, SHARED uint* parents, int columns, global Record* record) {
+// Columns differ widely in their number of runs, so the later steps share out a list.
+INLINE void list_runs(SHARED Peaks* peaks, SHARED Forest* forest, int columns) {
   IN_GROUP(column, columns) {
-    uint joined = 0;
+    const uint near_strong = widened(peaks->strong[max(column - 1, 0)] | peaks->strong[column] |
+                                     peaks->strong[min(column + 1, columns - 1)]);
     for (uint rest = peaks->weak[column]; rest; rest ^= lowest_run(rest)) {
-      const uint run = lowest_run(rest), root = root_in_tile(parents, run_node(column, rest, lowest_bit(rest)));
-      joined |= root == STRONG ? run : 0;
-      if (root != STRONG && root < FIRST_RUN) {
-        record->runs[SHARED_INC(&peaks->open_runs)] =
-            root << 19 | column << 10 | highest_row(run) << 5 | highest_row(lowest_bit(run));
-      }
+      const uint start = highest_row(lowest_bit(rest));
+      const uint parent = first_parent(column, lowest_run(rest), start, near_strong);
+      forest->parents[run_node(column, start)] = forest->parents[parent] = parent;
+      forest->runs[SHARED_INC(&peaks->runs)] = column << 5 | start;
     }
-    peaks->strong[column] |= joined;
   }
+}
+
+INLINE void unite_runs(SHARED const Peaks* peaks, SHARED Forest* forest) {
+  const int runs = peaks->runs;
+  IN_GROUP(i, runs) {
+    const uint column = forest->runs[i] >> 5, start = forest->runs[i] & 31;
+    const uint left = column ? peaks->weak[column - 1] : 0;
+    for (uint touched = left & widened(run_from(peaks->weak[column], start)); touched; touched ^= lowest_run(touched))
+      unite_in_tile(forest->parents, run_node(column, start), node_at(column - 1, left, lowest_bit(touched)));
+  }
+}
+
+// Makes strong the runs that are joined to a strong peak, and records those that other tiles have a say in.
+INLINE void settle_runs(SHARED Peaks* peaks, SHARED Forest* forest, global Record* record) {
+  const int runs = peaks->runs;
+  IN_GROUP(i, runs) {
+    const uint column = forest->runs[i] >> 5, start = forest->runs[i] & 31;
+    const uint run = run_from(peaks->weak[column], start),
+               root = root_in_tile(forest->parents, run_node(column, start));
+    if (root == STRONG) {
+      SHARED_OR(&peaks->strong[column], run);
+    } else if (root < FIRST_RUN) {
+      record->runs[SHARED_INC(&peaks->open_runs)] = root << 19 | column << 10 | highest_row(run) << 5 | start;
+    }
+  }
+}
+
+INLINE void record_rim(SHARED const Peaks* peaks, SHARED Forest* forest, int columns, global Record* record) {
   IN_GROUP(i, FIRST_RUN - TOP_RIM) {
-    uint root = parents[TOP_RIM + i];
-    if (root != NO_PEAK && root != STRONG) root = root_in_tile(parents, root);
-    record->parents[TOP_RIM + i] = root == NO_PEAK || root == STRONG ? root : OWN_RECORD + root;
+    const int2 at = rim_pixel(TOP_RIM + i);
+    const uint bit = (uint)(at.x < columns) << at.y, weak = peaks->weak[at.x], strong = peaks->strong[at.x];
+    uint parent = strong & bit ? STRONG : NO_PEAK;
+    if (weak & ~strong & bit) parent = OWN_RECORD + root_in_tile(forest->parents, node_at(at.x, weak, bit));
+    record->parents[TOP_RIM + i] = parent;
   }
 }
 
@@ -167,18 +178,18 @@ INLINE void draw_tile(SHARED const Peaks* peaks, Frame frame) {
   }
 }
 
-// `parents` is room for TILE_NODES.
-INLINE void trace_tile(SHARED Peaks* peaks, SHARED uint* parents, Frame frame, global uint* scratch) {
+// The counts in `peaks` must be 0.
+INLINE void trace_tile(SHARED Peaks* peaks, SHARED Forest* forest, Frame frame, global uint* scratch) {
   global Record* record = (global Record*)(scratch + OWN_RECORD);
   const int columns = columns_in_tile(frame);
-  if (ITEM == 0) peaks->open_runs = 0;
-  plant_nodes(peaks, parents, columns);
+  list_runs(peaks, forest, columns);
   GROUP_BARRIER();
-  unite_nodes(peaks, parents, columns);
+  unite_runs(peaks, forest);
   GROUP_BARRIER();
-  settle_nodes(peaks, parents, columns, record);
+  settle_runs(peaks, forest, record);
   GROUP_BARRIER();
   if (ITEM == 0) record->open_runs = peaks->open_runs;
+  record_rim(peaks, forest, columns, record);
   draw_tile(peaks, frame);
 }
 
