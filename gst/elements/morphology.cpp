@@ -56,8 +56,9 @@ Stage morphology_stage(const Settings& now, int pixel_bytes) {
   const int repeats = is_square ? 1 : now.iterations;
   const int passes = now.operation == Kind::open || now.operation == Kind::close ? 2 * repeats : repeats;
   const bool erodes_first = now.operation == Kind::erode || now.operation == Kind::open;
+  const int group_size = pixel_bytes == 1 ? 128 : 256;  // a work item has four bytes of a tile's row
   return {.slot = Slot::sink,
-          .code = intern({{"chunks.cl", "morphology.cl"}, {}, {"morphology", "bundle_rows"}}),
+          .code = intern({{"chunks.cl", "morphology.cl"}, {}, {"morphology", "bundle_rows"}, group_size}),
           .run =
               [=](Pass& pass) {
                 Image from = pass.work.input;

@@ -19,7 +19,7 @@ constexpr Named kCross = {"cross", cv::MORPH_CROSS};
 // Under a large shape noise turns flat, but each of these few dots leaves the shape's outline.
 void dots(Plane& plane, int full_scale, unsigned seed) {
   cv::RNG random(seed);
-  plane.samples.assign(plane.samples.size(), full_scale / 2);
+  plane.samples.assign(plane.samples.size(), (full_scale + 1) / 2.0);
   for (int i = 0; i < 24; ++i) {
     const int x = i < 2 ? i * (plane.size.width - 1) : random.uniform(0, plane.size.width);
     plane.at(x, random.uniform(0, plane.size.height)) = random.uniform(0, full_scale + 1);
