@@ -18,7 +18,7 @@ Plane transposed(const Plane& plane) {
 
 // Counts along the longer side, and tries every line across the shorter one.
 Plane exact_distances(const Plane& input) {
-  const auto [width, height] = input.size;
+  const int width = input.size.width, height = input.size.height;
   if (height > width) return transposed(exact_distances(transposed(input)));
   Plane along(input.size), distances(input.size);
   along.fill([&](int x, int y) { return input.at(x, y) == 0 ? 0 : x == 0 ? INFINITY : along.at(x - 1, y) + 1; });
