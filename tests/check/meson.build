@@ -51,6 +51,7 @@ suites = {
   'tracer': {'dependencies': [yaml_dep]},
   'transfers': {},
   'user_kernel': {'kernels': true},
+  'vision_chains': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep], 'sources': ['../../examples/vision/page.cpp', '../benchmarks/vision_opencv.cpp', '../benchmarks/vision_work.cpp']},
   'worker': {},
 }
 
