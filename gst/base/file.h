@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <new>
 #include <string>
 
 #include "gst/base/fault.h"
@@ -24,6 +25,8 @@ auto blaming(const std::string& origin, const Body& body) {
     return body();
   } catch (const std::runtime_error& fault) {
     fail(origin, ": ", fault.what());
+  } catch (const std::bad_alloc&) {
+    fail(origin, ": there is not enough memory to read it");
   }
 }
 

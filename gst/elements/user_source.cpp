@@ -15,10 +15,11 @@ namespace fs = std::filesystem;
 
 constexpr size_t kLargestSource = size_t{1} << 20;
 constexpr size_t kDeepestInclude = 32;
+constexpr int kMostIncludes = 4096;  // one that fails adds nothing to the size, but takes time
 
-// Comments, literals and spliced lines are matched only to be passed over.
+// Comments, literals and spliced lines are matched only to be passed over. An open literal ends with its line.
 constexpr const char* kTokens = R"re(
-    /\*.*?(?:\*/|\z) | //(?:[^\n\\]++|\\.)*+ | "(?:[^"\n\\]++|\\.)*+" | '(?:[^'\n\\]++|\\.)*+' | \\\n
+    /\*.*?(?:\*/|\z) | //(?:[^\n\\]++|\\.)*+ | "(?:[^"\n\\]++|\\.)*+"? | '(?:[^'\n\\]++|\\.)*+'? | \\\n
   | \# (?&gap) (?: (?<include>include\w*|import)\b (?&gap) (?:"(?<file>[^"\n]+)")? | (?<once>pragma (?&gap) once)\b )
   (?(DEFINE) (?<gap>(?:[ \t]|\\\n|/\*.*?\*/)*+)) )re";
 
@@ -77,6 +78,7 @@ class Expansion {
 
   void add(const std::string& lines, const fs::path& path) {
     limit_size(bytes_read_ += lines.size(), kLargestSource);
+    const std::string guard = join("GST_CL_ONCE_", std::hash<std::string>()(identity(path)));
     int line = 1, open_guards = 0;
     const auto copy = [&](std::string_view text) {
       write(text);
@@ -88,7 +90,6 @@ class Expansion {
       if (token["once"].empty()) {
         include(token["file"], path);
       } else {
-        const std::string guard = join("GST_CL_ONCE_", std::hash<std::string>()(identity(path)));
         write(join("#ifndef ", guard, "\n#define ", guard));
         ++open_guards;
       }
@@ -117,6 +118,7 @@ class Expansion {
 
   // A fault becomes an #error, which counts only in a branch that the compiler takes.
   void include(const std::string& file, const fs::path& parent) {
+    if (++includes_ > kMostIncludes) fail("it has more than ", kMostIncludes, " includes");
     const fs::path path = parent.parent_path() / file;
     // The second time round, a file's guard hides all of it.
     if (std::count(open_files_.begin(), open_files_.end(), identity(path)) > 0) return;
@@ -138,6 +140,7 @@ class Expansion {
   int line_ = 1;  // of its text
   std::vector<fs::path> open_files_;
   size_t bytes_read_ = 0;
+  int includes_ = 0;
 };
 
 template <class Read>

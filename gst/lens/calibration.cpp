@@ -1,6 +1,7 @@
 #include "gst/lens/calibration.h"
 
 #include "gst/base/file.h"
+#include "gst/lens/array_files.h"
 #include "gst/lens/dialects.h"
 #include "gst/lens/ini.h"
 #include "gst/lens/storage.h"
@@ -72,6 +73,7 @@ Rig stereo_rig(const std::vector<Camera>& cameras, size_t index) {
   }
   const Camera& partner = cameras[partner_of(index, cameras.size())];
   rig.partner = lens_of(partner);
+  if (const Size own = output_size(rig, {}); own != Size{}) check_map_size(own.width, own.height);
   if (camera.has_projection && partner.has_projection && (camera.is_rectified || partner.is_rectified)) return rig;
   require_sound_poses(camera, partner);
   if (!camera.pose || !partner.pose)

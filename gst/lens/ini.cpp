@@ -10,6 +10,7 @@ namespace gstcl::lens {
 namespace {
 
 constexpr size_t kMostSections = 256;
+constexpr size_t kLongestValue = 4096;  // each camera gets a copy of the image's values
 
 struct Section {
   std::string name;
@@ -44,6 +45,8 @@ std::vector<Section> sections_of(const std::string& text) {
         value = nullptr;
       } else {
         value->append(line) += ' ';
+        if (value->size() > kLongestValue)
+          fail("a value, \"", excerpt(*value), "\", is over ", kLongestValue, " bytes");
       }
     }
     is_after_gap = line.empty();

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "gst/base/arithmetic.h"
+#include "gst/base/fault.h"
 
 namespace gstcl::lens {
 namespace {
@@ -182,8 +183,12 @@ Map empty_map(Size size) {
 
 // Calls fill(row, positions) for each stored row.
 template <class Fill>
-void store_rows(Map& map, const Fill& fill) {
+void store_rows(Map& map, const InputFrame& input, const Fill& fill) {
   const size_t rows = stored_rows(map.height, map.row_shift);
+  if (const size_t bytes = rows * map.pitch * sizeof(Position); bytes > input.largest_map_bytes) {
+    fail("This map of ", Size{map.width, map.height}, " takes ", bytes, " bytes, but the device allocates at most ",
+         input.largest_map_bytes);
+  }
   reserve_in_huge_pages(map.positions, rows * map.pitch);
   std::vector<Position> positions(map.pitch);
   for (size_t row = 0; row < rows; ++row) {
@@ -199,7 +204,7 @@ Map traced_map(const RayTracer& tracer, Size output, const InputFrame& input) {
     sparse = sparse_rows(tracer, map, input, row_shift);
     map.row_shift = sparse.empty() ? 0 : row_shift;
   }
-  store_rows(map, [&](size_t row, std::span<Position> positions) {
+  store_rows(map, input, [&](size_t row, std::span<Position> positions) {
     const auto y = static_cast<double>(row << map.row_shift);
     fill_row(tracer, sparse.empty() ? trace_nodes(tracer, map.pitch, y) : std::move(sparse[row]), y, input, positions);
   });
@@ -208,7 +213,10 @@ Map traced_map(const RayTracer& tracer, Size output, const InputFrame& input) {
 
 Size chroma_size(Size frame) { return {divide_up(frame.width, 2), divide_up(frame.height, 2)}; }
 
-InputFrame chroma_plane(const InputFrame& input) { return {chroma_size(input.size), input.border, input.depth}; }
+InputFrame chroma_plane(InputFrame input) {
+  input.size = chroma_size(input.size);
+  return input;
+}
 
 Map traced_map(const RayTracer& tracer, Size output, const InputFrame& input, const ChromaOrigin& chroma) {
   if (!chroma) return traced_map(tracer, output, input);
@@ -220,7 +228,7 @@ Map traced_map(const RayTracer& tracer, Size output, const InputFrame& input, co
 template <class PointAt>
 Map listed_map(Size size, const InputFrame& input, const PointAt& point_at) {
   Map map = empty_map(size);
-  store_rows(map, [&](size_t row, std::span<Position> positions) {
+  store_rows(map, input, [&](size_t row, std::span<Position> positions) {
     const int y = std::min(static_cast<int>(row), size.height - 1);
     for (int x = 0; x < size.width; ++x) {
       const Point point = point_at(x, y);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 
 #include "gst/base/geometry.h"
@@ -23,7 +24,8 @@ inline constexpr Position kNowhere = {49152U << 16U, 49152U << 16U};
 struct InputFrame {
   Size size;
   Border border = Border::constant;
-  int depth = 8;  // bits in a sample
+  int depth = 8;                        // bits in a sample
+  size_t largest_map_bytes = SIZE_MAX;  // what the device allocates at once
 };
 
 // A coordinate within what a Position holds, at which every interpolation gives the same as at `far`.

@@ -1,6 +1,7 @@
 #include "gst/lens/rig.h"
 
 #include <algorithm>
+#include <cmath>
 #include <opencv2/calib3d.hpp>
 
 #include "gst/base/fault.h"
@@ -44,6 +45,15 @@ Lens stereo_view(const Rig& rig, Lens partner, Size input, const std::vector<dou
   return lens;
 }
 
+Lens single_view(const Rig& rig, Size input, const std::vector<double>& roi, double alpha) {
+  Lens lens = fit_to_stream(rig.lens, input.width, input.height, roi);
+  if (alpha < 0) return lens;
+  if (rig.is_stereo) fail(lens.origin, ": rectify with alpha needs both cameras: set extrinsics to the other's file");
+  lens.rectification = kIdentity;
+  lens.projection = framing({lens}, input, alpha);
+  return lens;
+}
+
 }  // namespace
 
 Size output_size(const Rig& rig, Size input) {
@@ -52,12 +62,10 @@ Size output_size(const Rig& rig, Size input) {
 }
 
 Lens view_through(const Rig& rig, Size input, const std::vector<double>& roi, double alpha) {
-  if (rig.partner) return stereo_view(rig, *rig.partner, input, roi, alpha);
-  Lens lens = fit_to_stream(rig.lens, input.width, input.height, roi);
-  if (alpha < 0) return lens;
-  if (rig.is_stereo) fail(lens.origin, ": rectify with alpha needs both cameras: set extrinsics to the other's file");
-  lens.rectification = kIdentity;
-  lens.projection = framing({lens}, input, alpha);
+  Lens lens = rig.partner ? stereo_view(rig, *rig.partner, input, roi, alpha) : single_view(rig, input, roi, alpha);
+  const auto is_finite = [](double number) { return std::isfinite(number); };
+  if (!std::ranges::all_of(product(lens.projection, lens.rectification), is_finite))
+    fail(lens.origin, ": its numbers give no finite view of a ", input, " frame");
   return lens;
 }
 

@@ -5,23 +5,11 @@
 #include <opencv2/core.hpp>
 
 #include "gst/base/fault.h"
+#include "gst/lens/storage_screen.h"
 #include "gst/lens/yaml.h"
 
 namespace gstcl::lens {
 namespace {
-
-constexpr int kMostOpeners = 8192;
-
-// OpenCV's parsers recurse without a limit. Each level takes one of these characters, so their count bounds the stack.
-void limit_openers(const std::string& text) {
-  int openers = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i], next = text[i + 1];
-    const bool is_list_dash = c == '-' && next != '.' && (next < '0' || next > '9');
-    openers += c == '[' || c == '{' || c == '<' || c == ':' || is_list_dash;
-    if (openers > kMostOpeners) fail("it is nested too deeply or has too many entries, past ", kMostOpeners);
-  }
-}
 
 // A syntax error has "(line): cause" where the function's name belongs, and may have the file's text before that.
 std::string cause_of(const cv::Exception& fault) {
@@ -32,14 +20,8 @@ std::string cause_of(const cv::Exception& fault) {
 
 template <class Read>
 auto with_storage(const std::string& text, const Read& read) {
-  limit_openers(text);
-  if (text.find('\0') != std::string::npos) fail("it is damaged: it holds a zero byte");
-  // The XML parser reads past the end of a file that stops inside a tag.
-  if (first_content(text).starts_with('<') && text.rfind("</opencv_storage>") == std::string::npos)
-    fail("it is cut short, or XML that OpenCV did not write: it lacks </opencv_storage>");
   try {
-    const cv::FileStorage storage(std::string(first_content(text)) + '\n',
-                                  cv::FileStorage::READ | cv::FileStorage::MEMORY);
+    const cv::FileStorage storage(screened_for_opencv(text), cv::FileStorage::READ | cv::FileStorage::MEMORY);
     return read(storage.root());
   } catch (const cv::Exception& fault) {
     fail("it is cut short or damaged (", cause_of(fault), ")");
@@ -48,25 +30,44 @@ auto with_storage(const std::string& text, const Read& read) {
   }
 }
 
-YAML::Node to_document(const cv::FileNode& node, int depth) {
-  if (depth > kDeepestNesting) fail("it is nested too deeply, past ", kDeepestNesting, " levels");
+// Without its children.
+YAML::Node to_node(const cv::FileNode& node) {
   if (node.isString()) return YAML::Node(node.string());
   if (node.isInt() || node.isReal()) {
     std::array<char, 32> digits{};
     return YAML::Node(std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), node.real()).ptr));
   }
-  YAML::Node converted;
-  if (node.isMap()) {
-    for (const cv::FileNode& entry : node) converted.force_insert(entry.name(), to_document(entry, depth + 1));
-  } else if (node.isSeq()) {
-    converted = YAML::Node(YAML::NodeType::Sequence);
-    size_t count = 0;
-    for (const cv::FileNode& item : node) {
-      if (count++ > kMostNumbers) break;  // the corners of every view, which nothing reads
-      converted.push_back(to_document(item, depth + 1));
-    }
+  return YAML::Node(node.isSeq() ? YAML::NodeType::Sequence : YAML::NodeType::Null);
+}
+
+// From the top down, since yaml-cpp copies a list of all that a child holds when it gets a parent.
+void add_children(const cv::FileNode& node, YAML::Node& parent, int depth) {
+  if (depth > kDeepestNesting) fail("it is nested too deeply, past ", kDeepestNesting, " levels");
+  if (!node.isMap() && !node.isSeq()) return;
+  size_t count = 0;
+  for (const cv::FileNode& item : node) {
+    if (node.isSeq() && count++ > kMostNumbers) break;  // the corners of every view, which nothing reads
+    YAML::Node child = to_node(item);
+    node.isSeq() ? parent.push_back(child) : parent.force_insert(item.name(), child);
+    add_children(item, child, depth + 1);
   }
-  return converted;
+}
+
+// OpenCV copies the sizes to its stack and allocates for them before it looks at the data.
+void check_sizes(const cv::FileNode& matrix) {
+  constexpr size_t kMostDimensions = 8;
+  const cv::FileNode sizes = matrix["sizes"];
+  if (sizes.size() > kMostDimensions)
+    fail("it is damaged: ", excerpt(matrix.name()), " has ", sizes.size(), " dimensions");
+  const auto product = [](const auto& sides) {
+    double count = 1;
+    for (const cv::FileNode& side : sides) count *= std::abs(side.real());
+    return count;
+  };
+  const double promised =
+      std::max(product(sizes) * !sizes.empty(), product(std::array{matrix["rows"], matrix["cols"]}));
+  if (const size_t count = matrix["data"].size(); !(promised <= static_cast<double>(count)))
+    fail("it is cut short or damaged: ", excerpt(matrix.name()), " has ", count, " numbers for ", promised, " entries");
 }
 
 }  // namespace
@@ -79,14 +80,21 @@ bool is_file_storage(const std::string& text) {
 }
 
 YAML::Node storage_as_document(const std::string& text) {
-  return with_storage(text, [](const cv::FileNode& root) { return to_document(root, 0); });
+  return with_storage(text, [](const cv::FileNode& root) {
+    YAML::Node document = to_node(root);
+    add_children(root, document, 0);
+    return document;
+  });
 }
 
 std::map<std::string, cv::Mat> storage_matrices(const std::string& text) {
   return with_storage(text, [](const cv::FileNode& root) {
     std::map<std::string, cv::Mat> matrices;
-    for (const cv::FileNode& node : root)
-      if (node.isMap() && !node["dt"].empty()) node >> matrices[node.name()];
+    for (const cv::FileNode& node : root) {
+      if (!node.isMap() || node["dt"].empty()) continue;
+      check_sizes(node);
+      node >> matrices[node.name()];
+    }
     return matrices;
   });
 }

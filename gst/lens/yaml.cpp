@@ -21,6 +21,26 @@ void limit_brackets(const std::string& text) {
   }
 }
 
+// Aliases can make a small file into a tree of any size, or into a loop.
+void limit_aliases(const YAML::Node& document) {
+  constexpr size_t kLargestTree = size_t{1} << 20;
+  size_t size = 0;
+  std::vector<YAML::Node> waiting;
+  const auto count = [&](const YAML::Node& node) {
+    size += 1 + node.Scalar().size();
+    if (size > kLargestTree) fail("its aliases expand to more than ", kLargestTree, " bytes");
+    if (node.size() > 0) waiting.push_back(node);
+  };
+  for (count(document); !waiting.empty();) {
+    const YAML::Node parent = waiting.back();
+    waiting.pop_back();
+    for (const auto& child : parent) {
+      if (parent.IsMap()) count(child.first);
+      count(parent.IsMap() ? child.second : child);
+    }
+  }
+}
+
 std::string on_line(const YAML::Node& node) {
   return node.Mark().is_null() ? "" : " on line " + std::to_string(node.Mark().line + 1);
 }
@@ -36,8 +56,6 @@ std::optional<double> to_number(std::string_view word) {
 
 void collect_numbers(const YAML::Node& node, const std::string& key, int levels, std::vector<double>& numbers) {
   if (node.IsSequence() && levels > 0) {
-    // Aliases can repeat an empty list without end.
-    if (node.size() > kMostNumbers) fail(key, " has more than ", kMostNumbers, " numbers");
     for (const YAML::Node& item : node) collect_numbers(item, key, levels - 1, numbers);
     return;
   }
@@ -66,7 +84,9 @@ std::string_view first_content(std::string_view text) {
 YAML::Node parse_yaml(const std::string& text) {
   limit_brackets(text);
   try {
-    return YAML::Load(text);
+    const YAML::Node document = YAML::Load(text);
+    limit_aliases(document);
+    return document;
   } catch (const YAML::DeepRecursion& fault) {
     fail("it is nested too deeply, ", fault.depth(), " levels");
   } catch (const YAML::Exception& fault) {

@@ -176,6 +176,22 @@ TEST(size_and_nesting_are_limited) {
   }
 }
 
+TEST(what_would_crash_or_hang_opencv_is_named) {
+  const std::string yaml = "%YAML:1.0\n# opencv-matrix\n", xml = "<?xml version=\"1.0\"?>\n<opencv_storage>\n";
+  check_text_refused(yaml + "---\n a: 1\nabc- b\nc: 2\n", "line 4: a key must begin the line");
+  check_text_refused(yaml + "a: 1\n: 2\n", "begins with a colon");
+  check_text_refused(yaml + "a: !!binary |\n  MSAgICAgICAgICAgICAgICAgICAgICAgAAAA\n", "names no type");
+  check_text_refused(xml + "<a type_id=\"str\"></a></opencv_storage>", "type_id=\"str\"");
+  check_is_the_lens(yaml + edited("narrow_stereo/right", "right") + "...\n- second\ndocument: 2\n");
+}
+
+TEST(a_small_file_cannot_stand_for_a_large_one) {
+  check_is_the_lens(kFile + std::string("a: &a [1, 2]\nb: [*a, *a]\n"));
+  check_text_refused(kFile + std::string("a: &a [*a]\n"), "aliases expand");
+  check_text_refused(join("a: &a ", std::string(200'000, 'x'), "\nb: [*a, *a, *a, *a, *a]\n"), "aliases expand");
+  check_text_refused("[image]\nwidth\n" + std::string(5000, '1'), "over 4096 bytes");
+}
+
 TEST(what_is_no_file_is_refused) {
   const TempDir directory;
   check_refused([&] { lens::read_calibration(directory.path("missing.yaml")); }, {"missing.yaml"});

@@ -98,6 +98,8 @@ TEST(faults_name_the_file_and_the_cause) {
   const cv::Mat x = cv::Mat(kX).reshape(1, 2);
   refused(storage(".yml", {{"a", x}, {"b", x}, {"c", x}}), "a b c");
   refused(replaced(storage(".yml", {{"a", x}}), "rows: 2", "rows: 3"), "damaged");
+  refused(replaced(storage(".yml", {{"a", x}}), "rows: 2", "rows: 200000000"), "6 numbers for 6e+08 entries");
+  refused(replaced(storage(".yml", {{"a", x}}), "rows: 2", "sizes: [1, 1, 1, 1, 1, 1, 1, 2, 3]"), "9 dimensions");
   for (const std::string& whole : {npy("<f4", "2, 3", kX), std::string("P2 3 2 9 0 1 2 3 4 5")})
     for (size_t length = 1; length < whole.size(); ++length) refused(whole.substr(0, length), "");
 }
