@@ -1,0 +1,31 @@
+// Calibration files in every dialect, through to a map.
+// Parts: settings, the file, and perhaps the extrinsics.
+#include "tests/fuzz/fitting.h"
+
+namespace gstcl::fuzzing {
+
+void fuzz(const Parts& parts) {
+  if (parts.size() < 2) return;
+  Numbers settings(parts[0]);
+  lens::Request request;
+  request.calibration = scratch_file("calibration", parts[1]);
+  if (parts.size() > 2) request.extrinsics = scratch_file("extrinsics", parts[2]);
+  request.rectify = settings.below(2);
+  request.camera = std::array{"", "1", "cam2", "02"}[settings.below(4)];
+  request.model = static_cast<lens::Model>(settings.below(2));
+  request.alpha = std::array{-1.0, -1.0, -1.0, -1.0, -1.0, 0.0, 0.5, 1.0}[settings.below(8)];
+  std::optional<lens::Source> source = unless_refused([&] { return lens::only_source(request); });
+  if (!source) return;
+
+  // A large calibration is seen through a small stream.
+  const lens::Lens& lens = std::get<lens::Rig>(source->contents).lens;
+  Size input = {1 + settings.below(64), 1 + settings.below(64)};
+  if (lens.width > 64 || lens.height > 64) {
+    source->roi = {0, 0, static_cast<double>(lens.width), static_cast<double>(lens.height)};
+  } else if (lens.width > 0) {
+    input = {lens.width, lens.height};
+  }
+  fit_to_stream(*source, input, settings);
+}
+
+}  // namespace gstcl::fuzzing
