@@ -48,6 +48,24 @@ GstCLContext* object_or_null(const ContextRef& context) {
   return context ? reporting(nullptr, [&] { return object_for(context); }) : nullptr;
 }
 
+// An element holds the last context that anybody gave or announced, which need not be the one that it works in.
+ContextRef context_used_in(GstElement* element) {
+  if (GST_IS_BIN(element)) {
+    // A bin lists its newest element first.
+    GstChildProxy* bin = GST_CHILD_PROXY(element);
+    for (guint i = gst_child_proxy_get_children_count(bin); i-- > 0;) {
+      const Owned<GstObject> child(GST_OBJECT(gst_child_proxy_get_child_by_index(bin, i)));
+      if (!GST_IS_ELEMENT(child.get())) continue;
+      if (ContextRef used = context_used_in(GST_ELEMENT(child.get()))) return used;
+    }
+    return nullptr;
+  }
+  const Owned<GstQuery> query(gst_query_new_context(GST_CL_CONTEXT_TYPE_NAME));
+  GstContext* answered = nullptr;
+  if (gst_element_query(element, query.get())) gst_query_parse_context(query.get(), &answered);
+  return unwrap_context(answered);
+}
+
 }  // namespace
 
 const ContextRef& gstcl::context_in(GstCLContext* object) { return object->state->context; }
@@ -78,12 +96,9 @@ GstCLContext* gst_cl_context_new_wrapped(cl_context handle, cl_command_queue que
 
 GstCLContext* gst_cl_context_of_element(GstElement* element) {
   g_return_val_if_fail(GST_IS_ELEMENT(element), nullptr);
-  // An element holds the last context that anybody announced, which need not be the one that it works in.
-  const Owned<GstQuery> query(gst_query_new_context(GST_CL_CONTEXT_TYPE_NAME));
-  GstContext* answered = nullptr;
-  if (!GST_IS_BIN(element) && gst_element_query(element, query.get())) gst_query_parse_context(query.get(), &answered);
+  if (const ContextRef used = context_used_in(element)) return object_or_null(used);
   const Owned<GstContext> held(gst_element_get_context(element, GST_CL_CONTEXT_TYPE_NAME));
-  return object_or_null(unwrap_context(answered ? answered : held.get()));
+  return object_or_null(unwrap_context(held.get()));
 }
 
 GstCLContext* gst_cl_context_of_buffer(GstBuffer* buffer) {

@@ -13,7 +13,7 @@ using namespace gstcl;
 struct GstCLMapping {
   Owned<GstBuffer> buffer;
   BlockRef block;
-  cl::CommandQueue queue;
+  std::shared_ptr<const cl::CommandQueue> queue;
   cl_mem memory;
   gsize offset;
   bool is_for_writing;
@@ -49,6 +49,21 @@ void hold_until(const WaitList& waits) {
   } else {
     waits.queue.enqueueWaitForEvents(waits.events);
   }
+}
+
+void end_reading(Block& block, const cl::CommandQueue& queue) {
+  // A block keeps one fence for each queue, which must be the later if two threads share the queue.
+  static std::mutex in_order;
+  const std::lock_guard lock(in_order);
+  block.after_read(fence_on(queue));
+}
+
+void end_writing(Block& block, const cl::CommandQueue& queue) {
+  // The fence takes the place of those who have read the frame meanwhile.
+  WaitList readers{queue};
+  block.before_write(readers);
+  hold_until(readers);
+  block.after_write(fence_on(queue));
 }
 
 void check_borrowable(const Context& context, const cl::Buffer& memory, size_t offset, size_t size) {
@@ -107,7 +122,7 @@ GstCLMapping* gst_cl_buffer_map(GstBuffer* buffer, cl_command_queue queue, GstMa
       throw Error(GST_RESOURCE_ERROR_READ,
                   "The buffer is in ordinary memory and has no cl_mem: put clupload before the sink");
     }
-    const cl::CommandQueue user = queue_or_default(*contents->context(), queue);
+    const auto user = std::make_shared<const cl::CommandQueue>(queue_or_default(*contents->context(), queue));
     const bool writes = flags & GST_MAP_WRITE;
     if (writes && !gst_buffer_is_writable(buffer)) {
       throw Error(GST_RESOURCE_ERROR_WRITE, "The buffer is not writable: call gst_buffer_make_writable() first");
@@ -123,9 +138,11 @@ GstCLMapping* gst_cl_buffer_map(GstBuffer* buffer, cl_command_queue queue, GstMa
     if (!block) throw Error(GST_RESOURCE_ERROR_BUSY, "The buffer is mapped for writing on the host: unmap it first");
 
     block->start_upload();
-    WaitList waits{user};
+    WaitList waits{*user};
     cl_mem memory = writes ? block->before_write(waits) : block->before_read(waits);
     hold_until(waits);
+    // With no event, so that whoever uses the frame while it is still lent waits for what is on the queue by then.
+    if (writes) block->after_write({user, {}});
     return new (g_atomic_rc_box_new(GstCLMapping))
         GstCLMapping{Owned<GstBuffer>(gst_buffer_ref(buffer)),  block, user, memory,
                      gst_buffer_peek_memory(buffer, 0)->offset, writes};
@@ -148,8 +165,7 @@ void gst_cl_mapping_unref(GstCLMapping* mapping) {
   g_atomic_rc_box_release_full(mapping, [](gpointer box) {
     GstCLMapping& ending = *static_cast<GstCLMapping*>(box);
     reporting(nullptr, [&] {
-      const Fence used = fence_on(ending.queue);
-      ending.is_for_writing ? ending.block->after_write(used) : ending.block->after_read(used);
+      ending.is_for_writing ? end_writing(*ending.block, *ending.queue) : end_reading(*ending.block, *ending.queue);
     });
     ending.~GstCLMapping();
   });

@@ -246,7 +246,15 @@ void copy_rows(Block& from, Rows source, Block& to, Rows target, size_t row_byte
   const ContextRef& context = to.context();
   WaitList waits{context->tracks[track]};
   context->tracks.add_waits(track, waits.events);
-  const cl::Buffer in(from.before_read(waits), true), out(to.before_write(waits), true);
+  cl::Buffer in(from.before_read(waits), true);
+  const cl::Buffer out(to.before_write(waits), true);
+  // PoCL 3.1 crashes on a rectangle from a sub-buffer.
+  if (from.is_borrowed() && context->device->info.is_cpu) {
+    cl_mem whole = nullptr;
+    in.getInfo(CL_MEM_ASSOCIATED_MEMOBJECT, &whole);
+    source.offset += in.getInfo<CL_MEM_OFFSET>();
+    if (whole) in = cl::Buffer(whole, true);
+  }
   // Drivers differ on a rectangle whose last row lacks its padding, or that starts past the end of a row.
   const auto origin = [](Rows in) { return std::array<size_t, 3>{in.offset % in.stride, in.offset / in.stride, 0}; };
   const size_t last = rows - 1;

@@ -71,13 +71,12 @@ ContextRef ContextSharing::adopt_offer(const std::optional<DeviceInfo>& required
 void ContextSharing::release() {
   // GstElement keeps a persistent context, which an application gave, for the next start.
   const Owned<GstContext> kept(gst_element_get_context(element_, kContextType));
-  ContextRef offered, in_use;
+  const bool is_given = kept && gst_context_is_persistent(kept.get());
+  ContextRef offered = is_given ? unwrap_context(kept.get()) : nullptr, in_use;
   const std::lock_guard lock(mutex_);
   in_use.swap(in_use_);
-  if (!kept || !gst_context_is_persistent(kept.get())) {
-    offered.swap(offered_);
-    has_empty_offer_ = false;
-  }
+  has_empty_offer_ = is_given && !offered;
+  offered.swap(offered_);
 }
 
 void ContextSharing::offer(GstContext* context) {

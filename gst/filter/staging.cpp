@@ -65,9 +65,10 @@ void refuse_borrowed_memory(GstBuffer* buffer) {
   Contents* contents = Contents::of(buffer);
   const BlockRef block = contents ? contents->block() : nullptr;
   if (block && block->is_borrowed()) {
-    throw Error(GST_RESOURCE_ERROR_SETTINGS,
-                "The frame's cl_mem is from another OpenCL context than the pipeline's: give that one to the pipeline "
-                "with gst_cl_context_give_to(), or put cldownload first to copy the frame through the host");
+    throw Error(
+        GST_RESOURCE_ERROR_SETTINGS,
+        "The frame's cl_mem is from another OpenCL context or device than the pipeline's: give its context to "
+        "the pipeline with gst_cl_context_give_to(), or put cldownload first to copy the frame through the host");
   }
 }
 

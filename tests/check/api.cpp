@@ -39,7 +39,9 @@ cl::Device default_device() {
 
 // An application with an OpenCL context of its own.
 struct Application {
-  explicit Application(cl_command_queue_properties properties = 0) : queue(context, device, properties) {}
+  // With those of the `properties` that the device has.
+  explicit Application(cl_command_queue_properties properties = 0)
+      : queue(context, device, properties & device.getInfo<CL_DEVICE_QUEUE_PROPERTIES>()) {}
 
   cl::Buffer holding(Bytes bytes) const { return {context, CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data()}; }
 
@@ -164,8 +166,41 @@ TEST(an_application_takes_the_context_of_a_pipeline) {
   check_same(unpack(output.get(), stream.caps.get()), filter(kBlur, picture));
 }
 
-TEST(a_wrapped_frame_is_read_after_its_queue_has_made_it_and_before_it_is_given_back) {
+TEST(a_pipeline_names_the_context_that_its_elements_use_however_they_got_it) {
   const Application application;
+  const auto handle_of = [](GstElement* element) {
+    const Shared context = owning(gst_cl_context_of_element(element));
+    return context ? gst_cl_context_get_handle(context.get()) : nullptr;
+  };
+  Pipeline pipeline("fakesrc ! ( clupload name=upload ) ! fakesink");
+  CHECK(pipeline.set_state(GST_STATE_READY));
+  gst_cl_context_give_to(application.shared.get(), pipeline.get());  // too late for this run
+  CHECK(handle_of(pipeline.get()) == handle_of(pipeline.element("upload")));
+  CHECK(handle_of(pipeline.get()) != application.context());
+
+  // As in answer to NEED_CONTEXT.
+  Pipeline answered("fakesrc ! ( clupload name=upload ) ! fakesink");
+  gst_cl_context_give_to(application.shared.get(), answered.element("upload"));
+  CHECK(answered.set_state(GST_STATE_READY));
+  CHECK(handle_of(answered.get()) == application.context());
+}
+
+TEST(a_given_context_outlasts_one_that_another_element_announces) {
+  const Application application;
+  Pipeline pipeline("fakesrc ! clupload name=upload ! fakesink");
+  gst_cl_context_give_to(application.shared.get(), pipeline.get());
+  CHECK(pipeline.set_state(GST_STATE_READY));
+  Pipeline other("fakesrc ! clupload ! fakesink");
+  CHECK(other.set_state(GST_STATE_READY));
+  const Owned<GstContext> announced(gst_element_get_context(other.get(), GST_CL_CONTEXT_TYPE_NAME));
+  gst_element_set_context(pipeline.get(), announced.get());
+  CHECK(pipeline.set_state(GST_STATE_NULL) && pipeline.set_state(GST_STATE_READY));
+  const Shared used = owning(gst_cl_context_of_element(pipeline.element("upload")));
+  CHECK(gst_cl_context_get_handle(used.get()) == application.context());
+}
+
+TEST(a_wrapped_frame_is_read_after_its_queue_has_made_it_and_before_it_is_given_back) {
+  const Application application(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   const Picture picture("RGBx", kSmall, noise);
   const Bytes bytes = bytes_of(pack(picture).get()), zeros(bytes.size());
   const cl::Buffer memory = application.holding(zeros), late = application.holding(bytes);
@@ -183,7 +218,7 @@ TEST(a_wrapped_frame_is_read_after_its_queue_has_made_it_and_before_it_is_given_
 }
 
 TEST(a_mapped_frame_is_read_after_it_is_made_and_before_it_is_reused) {
-  const Application application;
+  const Application application(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   const Picture first("RGBx", kSmall, noise, 1), other("RGBx", kSmall, noise, 2);
   Stream stream(kBlur, first.caps(), application.shared.get());
   const Bytes bytes = bytes_of(pack(first).get()), expected = bytes_of(stream.process(pack(first)).get());
@@ -207,6 +242,7 @@ TEST(a_mapped_frame_is_read_after_it_is_made_and_before_it_is_reused) {
   mapping.reset();
   output.reset();
   for (int i = 0; i < 4; ++i) stream.picture(pack(other));
+  application.queue.finish();
   CHECK(read(application.queue, kept) == expected);
 }
 
@@ -230,6 +266,21 @@ TEST(wrapped_frames_of_any_layout_stay_on_the_device) {
       CHECK(calls[Call::read] + calls[Call::map] <= 2);
       check_same(unpack(output.get(), stream.caps.get()), expected);
     }
+  }
+}
+
+TEST(a_frame_may_lie_anywhere_in_a_sub_buffer) {
+  const Application application;
+  const Picture picture("GRAY8", kSmall, noise);
+  Stream stream(kBlur, picture.caps(), application.shared.get());
+  const Picture expected = stream.picture(pack(picture));
+  const size_t origin = application.device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>();
+  for (const size_t offset : {0, 3}) {
+    Bytes bytes = bytes_of(pack(picture).get());
+    const cl_buffer_region region{origin, offset + bytes.size()};
+    bytes.insert(bytes.begin(), origin + offset, 0xAA);
+    const cl::Buffer part = application.holding(bytes).createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
+    check_same(stream.picture(application.wrap(part, offset)), expected);
   }
 }
 
@@ -272,6 +323,22 @@ TEST(a_new_buffer_is_filled_on_either_side) {
   const Calls before = calls_so_far();
   for (int i = 0; i < 50; ++i) fresh();
   CHECK((calls_so_far() - before)[Call::buffer] <= 3);
+}
+
+// As with g_autoptr, or a variable in Python.
+TEST(a_frame_may_be_pushed_while_its_mapping_lasts) {
+  const Application application(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  const Picture picture("RGBx", kSmall, noise);
+  const Bytes bytes = bytes_of(pack(picture).get());
+  Stream stream(kBlur, picture.caps(), application.shared.get());
+  const Picture expected = stream.picture(pack(picture));
+
+  Owned<GstBuffer> buffer(gst_cl_context_new_buffer(application.shared.get(), bytes.size(), nullptr));
+  const Mapping mapping = map(buffer.get(), GST_MAP_WRITE);
+  const cl::Buffer late = application.holding(bytes);
+  const Gate gate(application.context);
+  application.queue.enqueueCopyBuffer(late, memory_of(mapping), 0, 0, bytes.size(), &gate.events);
+  check_same(stream.picture(std::move(buffer)), expected);
 }
 
 TEST(writing_to_a_frame_disturbs_no_other_holder) {
