@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <iomanip>
-#include <set>
 
 #include "gst/base/error.h"
 
@@ -52,14 +51,29 @@ std::string in_columns(const std::vector<Line>& lines) {
   return text;
 }
 
-// The nearest element from `account` on that uploads.
-const Account* next_upload(const Account* account, std::set<const Account*>& seen) {
-  if (!seen.insert(account).second) return nullptr;
-  if (account->uploads > 0) return account;
-  for (const Account* next : account->feeds) {
-    if (const Account* found = next_upload(next, seen)) return found;
+// `first` and all that it feeds, the nearest first.
+std::vector<const Account*> downstream_from(const Account* first) {
+  std::vector<const Account*> found = {first};
+  for (size_t i = 0; i < found.size(); ++i) {
+    for (const Account* next : found[i]->feeds) {
+      if (std::ranges::count(found, next) == 0) found.push_back(next);
+    }
   }
-  return nullptr;
+  return found;
+}
+
+// Empty unless the element brought frames to the host before the device was done with them.
+std::string note_on(const Account* account) {
+  if (account->downloads == 0) return "";
+  const std::string note = join("  ", account->name, " forced ", account->downloads, " downloads in mid-chain");
+  const std::vector<const Account*> chain = downstream_from(account);
+  for (const Account* next : chain) {
+    if (next->uploads > 0) return join(note, "; ", next->name, " uploaded the frames again\n");
+  }
+  for (const Account* next : chain) {
+    if (next != account && next->is_filter) return join(note, ", before ", next->name, '\n');
+  }
+  return "";
 }
 
 }  // namespace
@@ -71,11 +85,7 @@ std::string report(const std::string& pipeline, const std::vector<const Account*
   std::string notes;
   for (const Account* account : accounts) {
     if (account->is_filter || account->uploads > 0 || account->downloads > 0) lines.push_back(line_for(*account));
-    std::set<const Account*> seen;
-    if (const Account* uploader = account->downloads > 0 ? next_upload(account, seen) : nullptr) {
-      notes += join("  ", account->name, " forced ", account->downloads, " downloads in mid-chain; ", uploader->name,
-                    " uploaded the frames again\n");
-    }
+    notes += note_on(account);
   }
   return join("clstats: ", pipeline, '\n', in_columns(lines), notes);
 }

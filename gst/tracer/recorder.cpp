@@ -109,22 +109,34 @@ void Recorder::leave() {
 void Recorder::set_thread_owner(GstElement* element) { thread_owner = element; }
 
 void Recorder::before_state_change(GstElement* element, GstStateChange transition) {
-  if (transition == GST_STATE_CHANGE_NULL_TO_READY && !GST_IS_BIN(element)) open(element);
+  if (GST_IS_BIN(element)) return;
+  if (transition == GST_STATE_CHANGE_NULL_TO_READY) open(element);
+  // An element may be made READY first and added then.
+  if (transition == GST_STATE_CHANGE_NULL_TO_READY || transition == GST_STATE_CHANGE_READY_TO_PAUSED)
+    note_pipeline(element);
 }
 
 void Recorder::open(GstElement* element) {
-  const Owned<GstObject> top = pipeline_of(element);
-  Entry entry{{name_of(element), is_filter(element)},
-              weak_reference(element),
-              top.get(),
-              name_of(top.get()),
-              gst_util_get_timestamp()};
+  Entry entry{{name_of(element), is_filter(element)}, weak_reference(element), gst_util_get_timestamp()};
   const std::lock_guard lock(mutex_);
   newest_[element] = &entries_.emplace_back(std::move(entry));
 }
 
-void Recorder::after_state_change(GstElement* element, GstStateChange transition) {
-  if (transition == GST_STATE_CHANGE_NULL_TO_READY) {
+void Recorder::note_pipeline(GstElement* element) {
+  const Owned<GstObject> top = pipeline_of(element);
+  std::string name = name_of(top.get());
+  const std::lock_guard lock(mutex_);
+  Entry* const entry = find_locked(element);
+  if (!entry) return;
+  entry->pipeline = top.get();
+  entry->pipeline_name = std::move(name);
+}
+
+void Recorder::after_state_change(GstElement* element, GstStateChange transition, GstStateChangeReturn result) {
+  const bool stays_in_null = transition == GST_STATE_CHANGE_NULL_TO_READY && result == GST_STATE_CHANGE_FAILURE;
+  if (stays_in_null || transition == GST_STATE_CHANGE_READY_TO_NULL) {
+    close(element);
+  } else if (transition == GST_STATE_CHANGE_NULL_TO_READY) {
     const std::lock_guard lock(mutex_);
     Entry* const entry = GST_IS_BIN(element) ? nullptr : find_locked(element);
     if (!entry || !entry->is_filter) return;
@@ -132,8 +144,6 @@ void Recorder::after_state_change(GstElement* element, GstStateChange transition
     if (is_drawing_) timeline_->add(&visits, "start", entry->name, entry->opened, entry->opened + entry->start_time);
   } else if (transition == GST_STATE_CHANGE_PAUSED_TO_READY) {
     read_stats(element);
-  } else if (transition == GST_STATE_CHANGE_READY_TO_NULL) {
-    close(element);
   }
 }
 
@@ -168,6 +178,12 @@ void Recorder::close(const void* pipeline) {
   g_printerr("%s", text.c_str());
 
   if (!text.empty()) application_.uploads = application_.downloads = 0;
+  // An element that has moved to another pipeline still knows its neighbours in this one.
+  const auto is_own = [&](const Account* account) { return static_cast<const Entry*>(account)->pipeline == pipeline; };
+  for (Entry& entry : entries_) {
+    std::erase_if(entry.feeds, is_own);
+    std::erase_if(entry.fused_with, is_own);
+  }
   std::erase_if(newest_, [&](const auto& newest) { return newest.second->pipeline == pipeline; });
   entries_.remove_if([&](const Entry& entry) { return entry.pipeline == pipeline; });
   std::erase_if(booked_builds_, [](const auto& build) { return build.expired(); });

@@ -28,22 +28,23 @@ class Recorder final : public Observer {
   static void set_thread_owner(GstElement* element);
 
   void before_state_change(GstElement* element, GstStateChange transition);
-  // Prints the report when a pipeline reaches NULL.
-  void after_state_change(GstElement* element, GstStateChange transition);
+  // Prints the report when a pipeline reaches NULL, or fails to leave it.
+  void after_state_change(GstElement* element, GstStateChange transition, GstStateChangeReturn result);
   // For pipelines that never did.
   void report_the_rest();
 
  private:
   struct Entry : Account {
     std::shared_ptr<GWeakRef> element;
-    const void* pipeline = nullptr;
-    std::string pipeline_name;
     GstClockTime opened = 0;
+    const void* pipeline = nullptr;
+    std::string pipeline_name = {};
     uint64_t place = 0;  // among all entries, by their first buffer
   };
 
   Entry* find_locked(const GstElement* element);
   void open(GstElement* element);
+  void note_pipeline(GstElement* element);
   void read_stats(GstElement* element);
   void close(const void* pipeline);
 

@@ -40,8 +40,8 @@ void before_state_change(GstCLStatsTracer* tracer, GstClockTime, GstElement* ele
 }
 
 void after_state_change(GstCLStatsTracer* tracer, GstClockTime, GstElement* element, GstStateChange transition,
-                        GstStateChangeReturn) {
-  tracer->recorder->after_state_change(element, transition);
+                        GstStateChangeReturn result) {
+  tracer->recorder->after_state_change(element, transition, result);
 }
 
 std::string timeline_path(GObject* tracer) {

@@ -1,4 +1,4 @@
-// GST_TRACERS=clstats, which only a new process can turn on.
+// GST_TRACERS=clstats, which only a new process reads.
 #include <yaml-cpp/yaml.h>
 
 #include <map>
@@ -62,6 +62,9 @@ TEST(names_the_element_that_forces_a_download) {
   const Table table(kSource + kDemosaicToRgbx + " ! ( queue ! gamma gamma=2 name=culprit )" + rest);
   check_mentions(table.text, {"culprit forced 7 downloads in mid-chain; blur uploaded"});
   CHECK_EQ(table.at("blur", kFusedWith), "-");
+  const Table reading("videotestsrc num-buffers=7 ! video/x-bayer,format=rggb,width=8,height=8 ! " + kDemosaicToRgbx +
+                      " ! identity dump=true name=reader" + rest);
+  check_mentions(reading.text, {"reader forced 7 downloads in mid-chain, before blur"});
   // A branch that ends on the host is no fault.
   const Table branched(kSource + kDemosaicToRgbx + " ! tee name=t ! queue" + kReader + " t." + rest);
   CHECK_EQ(branched.at("sink", kDownloads), "7");
@@ -107,6 +110,31 @@ TEST(bad_parameters_are_named_and_the_table_still_comes) {
                  {"timline=t.json", "timeline=", "downloads"});
   check_mentions(Table(line, {{"GST_TRACERS", "clstats(timeline=/no/such/dir/t.json)"}}).text,
                  {"/no/such/dir/t.json", "No such file", "downloads"});
+}
+
+TEST(follows_a_pipeline_that_fails_to_start_and_is_then_changed) {
+  static std::string printed;
+  const Owned<GstObject> factory(GST_OBJECT(gst_registry_lookup_feature(gst_registry_get(), "clstats")));
+  const Owned<GstObject> loaded(GST_OBJECT(gst_plugin_feature_load(GST_PLUGIN_FEATURE(factory.get()))));
+  const GType type = gst_tracer_factory_get_tracer_type(GST_TRACER_FACTORY(loaded.get()));
+  gst_object_unref(gst_object_ref_sink(g_object_new(type, nullptr)));  // its hooks keep it
+  const GPrintFunc usual = g_set_printerr_handler([](const gchar* text) { printed += text; });
+
+  Pipeline pipeline(kSource + kDemosaicToRgbx + " ! gamma gamma=2 name=culprit ! fakesink name=sink");
+  const ScopedEnv no_device("GST_CL_DEVICE", "abacus");
+  CHECK(!pipeline.set_state(GST_STATE_READY));
+  printed.clear();
+
+  GstElement* late = gst_parse_launch((kBlur + " name=late device=0").c_str(), nullptr);
+  gst_element_set_state(late, GST_STATE_READY);
+  gst_bin_add(GST_BIN(pipeline.get()), late);
+  gst_element_unlink(pipeline.element("culprit"), pipeline.element("sink"));
+  CHECK(gst_element_link_many(pipeline.element("culprit"), late, pipeline.element("sink"), nullptr));
+  pipeline.messages();
+  CHECK(pipeline.run().eos);
+  g_set_printerr_handler(usual);
+  check_mentions(printed, {"culprit forced 7 downloads in mid-chain; late uploaded"});
+  for (const char* once : {"clstats:", "\n  clbayer2rgb"}) CHECK(printed.find(once) == printed.rfind(once), printed);
 }
 
 TEST(says_nothing_of_a_pipeline_without_our_elements) {
