@@ -60,10 +60,9 @@ Reply write_result(GstSample* result, int memory) {
 }  // namespace
 
 Processor::Processor(std::string line) : line_(std::move(line)) {
-  g_autoptr(GError) error = nullptr;
-  context_.reset(gst_cl_context_new(nullptr, &error));
-  if (!context_) fail(error->message);
   start();
+  context_.reset(gst_cl_context_of_element(pipeline_.get()));
+  if (!context_) fail("The launch line has no OpenCL element");
 }
 
 void Processor::start() {
@@ -75,7 +74,7 @@ void Processor::start() {
   pipeline_.reset(GST_ELEMENT(gst_object_ref_sink(parsed)));
   source_.reset(gst_bin_get_by_name(GST_BIN(parsed), "from-client"));
   sink_.reset(gst_bin_get_by_name(GST_BIN(parsed), "to-client"));
-  gst_cl_context_give_to(context_.get(), parsed);
+  if (context_) gst_cl_context_give_to(context_.get(), parsed);
   if (gst_element_set_state(parsed, GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE) return;
   const std::string cause = take_error();
   pipeline_.reset();

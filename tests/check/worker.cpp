@@ -215,10 +215,16 @@ TEST(replaces_a_stale_socket_and_nothing_else) {
   CHECK(fs::is_empty(served.dir.path()));
 }
 
+TEST(the_launch_line_may_choose_the_device) {
+  const ScopedEnv wrong_default("GST_CL_DEVICE", "abacus");
+  Served(kBlur + " device=0").check_serves();
+}
+
 TEST(a_bad_start_names_its_cause_and_leaves_no_socket) {
   const TempDir dir;
   check_program({kWorkerProgram, dir.path("socket"), "clabacus"}, 1, {"clabacus"});
   check_program({kWorkerProgram, dir.path("socket"), "clgaussian device=abacus"}, 1, {"abacus"});
+  check_program({kWorkerProgram, dir.path("socket"), "identity"}, 1, {"no OpenCL element"});
   check_program({kWorkerProgram, dir.path(std::string(108, 'x')), kBlur}, 1, {"longer than 107"});
   CHECK(fs::is_empty(dir.path()));
 }
