@@ -14,6 +14,7 @@ constexpr const char* kFrameArguments =
     "int rows, int cols";
 constexpr size_t kFrameArgumentCount = 8;
 constexpr int kGroupSize = 256;
+constexpr size_t kLongestDiagnostic = 400;
 
 using Params = std::array<cl_float, kMostParams>;
 
@@ -72,12 +73,13 @@ void set_arguments(cl::Kernel& entry, cl_mem from, cl_mem to, const cl_int8& lay
 
 std::string first_diagnostic(const std::string& log) {
   std::istringstream lines(log);
-  std::string first;
+  // A linker spreads its cause over several lines, none of them marked.
+  std::string all;
   for (std::string line; std::getline(lines, line);) {
     if (line.find("error:") != std::string::npos) return line;
-    if (first.empty()) first = line;
+    if (!line.empty() && all.size() < kLongestDiagnostic) all += (all.empty() ? "" : " ") + line;
   }
-  return first;
+  return all;
 }
 
 // Returns the name of the kernel that the user means, from the user's text alone.

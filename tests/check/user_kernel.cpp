@@ -128,6 +128,8 @@ TEST(bad_settings_are_errors_that_name_the_cause) {
       {with_text("kernel void few(global uchar* frame) {}"), {"few must take", "int src_step"}},
       {with_text(kernel("whole", ", int level", "")) + "params=<1>", {"whole must take", "a float for each"}},
       {with_text(kernel("waits", "", "barrier(CLK_LOCAL_MEM_FENCE);")), {"not_allow_barrier"}},
+      {with_text("uchar undefined_level(void);\n" + kernel("links", "", "out[0] = undefined_level();")),
+       {"does not compile", "undefined_level"}},
       {with_text("\n#include \"none.h\"\n"), {".cl:2:", "none.h", "No such file"}},
       {with_text("#include <stdio.h>\n"), {".cl:1:", "double quotes"}},
   };
