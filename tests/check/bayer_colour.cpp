@@ -1,99 +1,14 @@
 // What clbayer2rgb does around the demosaic: defects, levels, flat field, white balance and colour matrix.
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
-#include "tests/check/support/border.h"
-#include "tests/check/support/demosaic.h"
+#include "tests/check/support/exact_correction.h"
 #include "tests/check/support/filtering.h"
 
 namespace gstcl::test {
 namespace {
 
-using Gains = std::array<double, 3>;
-using Matrix = std::array<double, 9>;
-
 constexpr Matrix kSaturating = {1.6, -0.4, -0.2, -0.3, 1.5, -0.2, 0.05, -0.65, 1.6};
-constexpr double kLargestFlatGain = 16;
-
-template <size_t kCount>
-std::string array_text(const std::array<double, kCount>& numbers) {
-  std::string text;
-  for (const double number : numbers) text += join(text.empty() ? '<' : ',', std::to_string(number));
-  return text + '>';
-}
-
-// Of the samples for which counts(x, y) holds.
-template <class Predicate>
-Gains colour_means(const Mosaic& mosaic, double black, const Predicate& counts) {
-  Gains sums = {}, samples = {};
-  for (int y = 0; y < mosaic.plane.size.height; ++y) {
-    for (int x = 0; x < mosaic.plane.size.width; ++x) {
-      if (!counts(x, y)) continue;
-      sums[mosaic.colour_at(x, y)] += mosaic.plane.at(x, y) - black;
-      ++samples[mosaic.colour_at(x, y)];
-    }
-  }
-  return {sums[0] / samples[0], sums[1] / samples[1], sums[2] / samples[2]};
-}
-
-double mended(const Mosaic& mosaic, double threshold, int x, int y) {
-  const Size size = mosaic.plane.size;
-  const int diagonal = mosaic.colour_at(x, y) == GST_VIDEO_COMP_G ? 1 : 2;
-  std::vector<double> neighbours;
-  for (const int down : {-1, 0, 1}) {
-    for (const int right : {-1, 0, 1}) {
-      const int distance = right != 0 && down != 0 ? diagonal : 2;
-      const int column = *border_index(Border::reflect_101, x + distance * right, size.width);
-      const int row = *border_index(Border::reflect_101, y + distance * down, size.height);
-      if (column != x || row != y) neighbours.push_back(mosaic.plane.at(column, row));
-    }
-  }
-  const double sample = mosaic.plane.at(x, y);
-  if (neighbours.empty()) return sample;
-  const double closest = std::clamp(sample, std::ranges::min(neighbours), std::ranges::max(neighbours));
-  return std::abs(sample - closest) > threshold * mosaic.full_scale() ? closest : sample;
-}
-
-struct Correction {
-  int black = 0, white = 0;
-  Gains gains = {1, 1, 1};
-  Matrix matrix = {1, 0, 0, 0, 1, 0, 0, 0, 1};
-  double defect_threshold = 0;
-  std::optional<Mosaic> flat = std::nullopt;
-
-  // All but the flat field, which needs a file.
-  [[nodiscard]] std::string properties() const {
-    return join("black-level=", black, " white-level=", white, " gains=", array_text(gains),
-                " color-matrix=", array_text(matrix), " defect-threshold=", defect_threshold);
-  }
-
-  [[nodiscard]] double white_of(const Mosaic& mosaic) const { return white > 0 ? white : mosaic.full_scale(); }
-
-  [[nodiscard]] Plane levels(const Mosaic& mosaic) const {
-    const Gains flat_means = flat ? colour_means(*flat, black, [](int, int) { return true; }) : Gains();
-    const double span = white_of(mosaic) - black;
-    Plane levels(mosaic.plane.size);
-    levels.fill([&](int x, int y) {
-      const int colour = mosaic.colour_at(x, y);
-      const double sample = defect_threshold > 0 ? mended(mosaic, defect_threshold, x, y) : mosaic.plane.at(x, y);
-      const double mean = flat_means[colour];
-      const double flat_gain = flat ? mean / std::max(flat->plane.at(x, y) - black, mean / kLargestFlatGain) : 1;
-      return std::clamp((sample - black) * flat_gain * gains[colour] / span, 0.0, 1.0);
-    });
-    return levels;
-  }
-
-  void check(const Picture& output, const Demosaic& method, const Mosaic& mosaic) const {
-    const Case label(properties(), ' ', mosaic.format, ' ', mosaic.plane.size);
-    const Rgb sensed = exact_demosaic(method, mosaic, levels(mosaic));
-    check_shows(output, rgb_of(output.size(), [&](int row, int x, int y) {
-                  double sum = 0;
-                  for (int column = 0; column < 3; ++column) sum += matrix[3 * row + column] * sensed[column].at(x, y);
-                  return sum;
-                }));
-  }
-};
 
 // A sensor and what it is turned into. Each is a program to compile, so the tests share these.
 struct Camera {
@@ -149,34 +64,11 @@ Mosaic lit_scene(const char* format, const Gains& light, Size size = {128, 64}) 
                 [&](int colour, int x, int y) { return x < 24 && y < 24 ? 100 : light[colour]; });
 }
 
-Gains grey_world(const Correction& correction, const Mosaic& mosaic) {
-  const double limit = 0.98 * correction.white_of(mosaic);
-  const Gains means = colour_means(mosaic, correction.black, [&](int x, int y) {
-    const Plane& raw = mosaic.plane;
-    return (x | 1) < raw.size.width && (y | 1) < raw.size.height &&
-           std::max({raw.at(x, y), raw.at(x ^ 1, y), raw.at(x, y ^ 1), raw.at(x ^ 1, y ^ 1)}) < limit;
-  });
-  const double brightest = std::ranges::max(means);
-  return {brightest / means[0], brightest / means[1], brightest / means[2]};
-}
-
-Gains gains_of(const Harness& harness) {
-  GValue value = G_VALUE_INIT;
-  g_object_get_property(G_OBJECT(harness.element("demosaic")), "gains", &value);
-  CHECK_EQ(gst_value_array_get_size(&value), 3);
-  Gains gains;
-  for (guint colour = 0; colour < 3; ++colour) {
-    gains[colour] = g_value_get_double(gst_value_array_get_value(&value, colour));
-  }
-  g_value_unset(&value);
-  return gains;
-}
-
 // The element reports grey world's gains for this frame, and the picture has those that it reports.
 Correction check_balanced(Harness& harness, const Camera& camera, Correction correction, const Mosaic& mosaic) {
   const Picture output = filter(harness, mosaic);
   const Gains exact = grey_world(correction, mosaic);
-  correction.gains = gains_of(harness);
+  correction.gains = gains_of(harness.element("demosaic"));
   for (int colour = 0; colour < 3; ++colour) {
     CHECK(std::abs(correction.gains[colour] / exact[colour] - 1) < 0.001, array_text(correction.gains), ", not ",
           array_text(exact));
@@ -335,7 +227,7 @@ TEST(frames_with_nothing_to_balance_on_keep_black_and_white) {
   for (const double level : {1, 0}) {
     const Mosaic mosaic = scaled(Mosaic(kDeep.input, kSmall, white), [&](int, int, int) { return level; });
     check_demosaic(filter(harness, mosaic), kDeep.method, mosaic);
-    for (const double gain : gains_of(harness)) CHECK(std::isfinite(gain) && gain >= 1, gain);
+    for (const double gain : gains_of(harness.element("demosaic"))) CHECK(std::isfinite(gain) && gain >= 1, gain);
   }
 }
 
@@ -345,7 +237,7 @@ TEST(turning_the_balance_off_locks_the_gains) {
   set_property(harness.element("demosaic"), "auto-white-balance", "false");
   const Mosaic later = lit_scene(kDeep.input, {1.2, 0.8, 0.4});
   chosen.check(filter(harness, later), kDeep.method, later);
-  CHECK(gains_of(harness) == chosen.gains);
+  CHECK(gains_of(harness.element("demosaic")) == chosen.gains);
 
   const Correction manual = {.gains = {1, 2, 3}};
   set_property(harness.element("demosaic"), "gains", array_text(manual.gains));

@@ -1,59 +1,13 @@
 // clconvert's scaling, cropping, turning and borders.
-#include <algorithm>
 #include <cmath>
 #include <functional>
-#include <numbers>
 
-#include "tests/check/support/conversion.h"
+#include "tests/check/support/exact_scaling.h"
 
 namespace gstcl::test {
 namespace {
 
 const std::string kStretch = "clconvert add-borders=false";
-
-struct Kernel {
-  const char* name;
-  double radius;
-  double (*weight)(double distance);
-};
-
-double sinc(double x) { return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x); }
-
-constexpr Kernel kKernels[] = {
-    {"linear", 1, [](double d) { return 1 - d; }},
-    {"cubic", 2, [](double d) { return d < 1 ? (1 - d) * (1 + d - 1.5 * d * d) : -0.5 * (d - 1) * (2 - d) * (2 - d); }},
-    {"lanczos", 3, [](double d) { return sinc(d) * sinc(d / 3); }}};
-
-// Scales each row to `samples`, and returns the rows as columns. `origin` is where chroma starts; below 0 for luma.
-Plane scale_rows(const Plane& plane, int samples, double ratio, double origin, const Kernel& kernel) {
-  const double stretch = std::max(ratio, 1.0), reach = kernel.radius * stretch;
-  Plane scaled({plane.size.height, samples});
-  scaled.fill([&](int row, int i) {
-    const double centre = origin < 0 ? (i + 0.5) * ratio - 0.5 : ((2 * i + origin + 0.5) * ratio - 0.5 - origin) / 2;
-    double sum = 0, total = 0;
-    for (int k = std::ceil(centre - reach); k <= centre + reach; ++k) {
-      const double weight = kernel.weight(std::abs(k - centre) / stretch);
-      sum += weight * plane.at(std::clamp(k, 0, plane.size.width - 1), row);
-      total += weight;
-    }
-    return sum / total;
-  });
-  return scaled;
-}
-
-Picture exactly_scaled(const Picture& input, Size size, const Kernel& kernel) {
-  Picture exact(input.format(), size);
-  for (size_t c = 0; c < exact.planes.size(); ++c) {
-    const bool is_chroma = c > 0 && GST_VIDEO_INFO_IS_YUV(&input.info);
-    Plane& plane = exact.planes[c];
-    const Plane across = scale_rows(input.planes[c], plane.size.width, 1.0 * input.size().width / size.width,
-                                    is_chroma ? chroma_origin(input, 0) : -1, kernel);
-    plane = scale_rows(across, plane.size.height, 1.0 * input.size().height / size.height,
-                       is_chroma ? chroma_origin(input, 1) : -1, kernel);
-    for (double& sample : plane.samples) sample = std::clamp<double>(sample, 0, exact.full_scale());
-  }
-  return exact;
-}
 
 void check_scaled(const Picture& input, Size size, const Kernel& kernel) {
   const Case label(input.caps(), " to ", size, ' ', kernel.name);

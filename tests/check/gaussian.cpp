@@ -2,66 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <opencv2/imgproc.hpp>
 
-#include "tests/check/support/border.h"
 #include "tests/check/support/cl_calls.h"
+#include "tests/check/support/exact_blur.h"
 #include "tests/check/support/filtering.h"
 
 namespace gstcl::test {
 namespace {
-
-constexpr const char* kBorderNames[] = {"constant", "replicate", "reflect", "reflect-101", "wrap"};
-
-struct Blur {
-  double sigma = 1.2, sigma_y = 0;
-  int ksize = 0;
-  Border border = Border::reflect_101;
-  double sharpen = 0;
-
-  [[nodiscard]] std::string element() const {
-    return join("clgaussian name=blur sigma=", sigma, " sigma-y=", sigma_y, " ksize=", ksize,
-                " border=", kBorderNames[static_cast<int>(border)], " sharpen=", sharpen);
-  }
-};
-
-std::vector<double> weights(double sigma, int ksize, bool is_chroma) {
-  const int radius = ksize > 0 ? ksize / 2 : static_cast<int>(std::ceil(3 * sigma));
-  if (!is_chroma) return cv::getGaussianKernel(2 * radius + 1, sigma, CV_64F);
-  return cv::getGaussianKernel(2 * ((radius + 1) / 2) + 1, (sigma > 0 ? sigma : 0.15 * ksize + 0.35) / 2, CV_64F);
-}
-
-Plane blur_rows_and_transpose(const Plane& input, const std::vector<double>& taps, Border border, double constant) {
-  const int radius = static_cast<int>(taps.size()) / 2;
-  Plane output({input.size.height, input.size.width});
-  output.fill([&](int y, int x) {
-    double sum = 0;
-    for (int tap = -radius; tap <= radius; ++tap) {
-      const std::optional<int> column = border_index(border, x + tap, input.size.width);
-      sum += taps[tap + radius] * (column ? input.at(*column, y) : constant);
-    }
-    return sum;
-  });
-  return output;
-}
-
-Picture exact(const Blur& blur, Picture picture) {
-  for (size_t index = 0; index < picture.planes.size(); ++index) {
-    const bool is_chroma = GST_VIDEO_INFO_IS_YUV(&picture.info) && index > 0;
-    const std::vector<double> across = weights(blur.sigma, blur.ksize, is_chroma);
-    const std::vector<double> down = weights(blur.sigma_y > 0 ? blur.sigma_y : blur.sigma, blur.ksize, is_chroma);
-    Plane& plane = picture.planes[index];
-    const double black = picture.black(index);
-    const Plane blurred =
-        blur_rows_and_transpose(blur_rows_and_transpose(plane, across, blur.border, black), down, blur.border, black);
-    plane.fill([&](int x, int y) {
-      if (blur.sharpen == 0) return blurred.at(x, y);
-      const double sharpened = plane.at(x, y) + blur.sharpen * (plane.at(x, y) - blurred.at(x, y));
-      return std::clamp<double>(sharpened, 0, picture.full_scale());
-    });
-  }
-  return picture;
-}
 
 void check_blur(const Blur& blur, const std::string& format, const std::vector<Size>& sizes = {{3, 5}, kSmall}) {
   Harness harness(blur.element());

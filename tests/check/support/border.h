@@ -7,6 +7,13 @@
 namespace gstcl::test {
 
 enum class Border { constant, replicate, reflect, reflect_101, wrap };
+inline constexpr Border kBorders[] = {Border::constant, Border::replicate, Border::reflect, Border::reflect_101,
+                                      Border::wrap};
+
+inline const char* name_of(Border border) {
+  constexpr const char* kNames[] = {"constant", "replicate", "reflect", "reflect-101", "wrap"};
+  return kNames[static_cast<int>(border)];
+}
 
 // Which of `count` samples stands at `index`; none where the constant does.
 inline std::optional<int> border_index(Border border, int index, int count) {

@@ -21,6 +21,12 @@ inline void check_within_codes(const Picture& actual, const Picture& exact, doub
   check_close(actual, exact, codes / exact.level());
 }
 
+// All zero, in the format and colorimetry of `model`.
+inline Picture like(const Picture& model, Size size) {
+  const Picture picture(model.format(), size);
+  return model.fields.empty() ? picture : stating(picture, model.fields.substr(1));
+}
+
 // Where the first chroma sample lies along an axis (0 is across), in pixels.
 double chroma_origin(const Picture& picture, int axis);
 
