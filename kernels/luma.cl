@@ -3,6 +3,7 @@
 
 // Of the colours as they lie in memory, and then an offset.
 #define LUMA_FACTORS(job) as_float4((job)->source_values.s0123)
+#define CLIPPED(job, colour) LIMITED(colour, (uint)(job)->source_values.se, (uint)(job)->source_values.sf)
 
 typedef int Located;
 
@@ -28,7 +29,7 @@ INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
   UNROLLED(i, ROWS) {
     Floats level = factors.w;
     UNROLLED(c, 3) {
-      const Floats colour = TO_FLOATS(bytes_of(loaded->rows[i], IN_COLOUR_BYTE + c));
+      const Floats colour = TO_FLOATS(CLIPPED(job, bytes_of(loaded->rows[i], IN_COLOUR_BYTE + c)));
       level = fma((Floats)(c == 0 ? factors.x : c == 1 ? factors.y : factors.z), colour, level);
     }
     block[i].channel[0] = AS_WORDS(LIMITED(level, (Floats)0, (Floats)FULL_SCALE) + 0x1p23f) & FULL_SCALE;

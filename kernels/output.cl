@@ -8,10 +8,11 @@
 #define IS_COSITED_DOWN(job) (job)->output_values.sd
 #define LOWEST(job) (uint)(job)->output_values.se
 #define HIGHEST(job) (uint)(job)->output_values.sf
-// YUV has room beyond black and white, so there the limits of the output do not clip a colour.
-#define COLOUR_OF(job, packed, c)                                                            \
-  (OUT_PLANES > 1 ? LIMITED(CHANNEL_OF(packed, FIRST_COLOUR + c), LOWEST(job), HIGHEST(job)) \
-                  : CHANNEL_OF(packed, FIRST_COLOUR + c))
+// The limits of the output do not clip a colour in YUV, which has room beyond them, nor in a grey made of three.
+#define CLIPS_COLOURS (OUT_PLANES > 1 || COLOURS > OUT_CHANNELS)
+#define COLOUR_OF(job, packed, c)                                                           \
+  (CLIPS_COLOURS ? LIMITED(CHANNEL_OF(packed, FIRST_COLOUR + c), LOWEST(job), HIGHEST(job)) \
+                 : CHANNEL_OF(packed, FIRST_COLOUR + c))
 
 // Its first RUN columns lie left of those that are written.
 typedef struct {

@@ -111,11 +111,14 @@ bool has_luma_step(const Stream& stream) {
 
 Step luma_step(const Stream& stream, Levels levels) {
   const PixelFormat rgb(stream.in);
+  const Levels range = resolved(stream, levels);
+  Stage output = output_stage(rgb, stretched_to_rgb(stream, range), stream.out);
+  clip_colours(output, range.black, range.white);
   const Stage source{
       .slot = Slot::source,
       .code =
           intern({{"luma.cl"}, {{"IN_BYTES", rgb.bytes()}, {"IN_COLOUR_BYTE", rgb.first_byte() + rgb.first_colour()}}}),
-      .values = output_stage(rgb, stretched_to_rgb(stream, resolved(stream, levels)), stream.out).values};
+      .values = output.values};
   return {{Part(stream.planes.front().code(), {source})}, stream.out};
 }
 

@@ -105,6 +105,16 @@ TEST(levels_stretch_and_clip) {
   check_refused("clconvert black-level=300", Picture("GRAY8", kSmall), {"black-level=300", "255"});
 }
 
+TEST(levels_clip_each_colour_on_the_way_to_grey) {
+  const Picture input("RGB", kSmall, noise);
+  // With a filter before it, the conversion is another kernel's.
+  for (const char* before : {"", "clupload ! "}) {
+    const Picture output =
+        filter(into("format=GRAY8", join(before, "clconvert black-level=14 white-level=141")), input);
+    check_within_codes(output, exactly(levelled(input, 14, 141), output), kRounding);
+  }
+}
+
 TEST(levels_of_yuv_stretch_luma_alone) {
   const Picture input("NV12", kSmall, noise);
   Picture output = filter(into("format=I420", "clconvert white-level=200"), input), exact = output;

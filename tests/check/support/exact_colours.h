@@ -77,6 +77,15 @@ inline Picture exactly(const Picture& input, Picture result) {
   return result;
 }
 
+inline Picture levelled(Picture picture, double black, double white) {
+  const double full_scale = picture.full_scale();
+  for (size_t c = 0; c < picture.colour_planes(); ++c) {
+    for (double& sample : picture.planes[c].samples)
+      sample = full_scale * std::clamp((sample - black) / (white - black), 0.0, 1.0);
+  }
+  return picture;
+}
+
 inline Picture stretched(const Plane& samples, double black, double white) {
   Picture grey("GRAY16_LE", samples.size);
   grey.planes[0].fill(
