@@ -30,7 +30,7 @@ Gains colour_means(const Mosaic& mosaic, double black, const Predicate& counts) 
   for (int y = 0; y < mosaic.plane.size.height; ++y) {
     for (int x = 0; x < mosaic.plane.size.width; ++x) {
       if (!counts(x, y)) continue;
-      sums[mosaic.colour_at(x, y)] += mosaic.plane.at(x, y) - black;
+      sums[mosaic.colour_at(x, y)] += std::max(mosaic.plane.at(x, y) - black, 0.0);
       ++samples[mosaic.colour_at(x, y)];
     }
   }
