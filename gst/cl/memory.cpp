@@ -13,6 +13,7 @@ struct Memory {
   GstMemory parent;
   Contents* contents;  // owned, unless this is a share of another memory
   std::shared_ptr<BlockPool> pool;
+  Owned<gchar> waste = nullptr;
 };
 
 struct AllocatorState {
@@ -79,7 +80,11 @@ void free_memory(GstAllocator*, GstMemory* memory) {
 gpointer map_memory(GstMemory* memory, GstMapInfo* info, gsize) {
   // Other plugins ask for their own kind of device pointer with the high flags.
   if (static_cast<guint>(info->flags) >= 2U * GST_MAP_FLAG_LAST) return nullptr;
-  return reporting_faults(memory, [&] { return ours(memory)->contents->map(info->flags & GST_MAP_WRITE); });
+  uint8_t* bytes = reporting_faults(memory, [&] { return ours(memory)->contents->map(info->flags & GST_MAP_WRITE); });
+  if (bytes || (info->flags & GST_MAP_READWRITE) != GST_MAP_WRITE) return bytes;
+  // videotestsrc writes through a map that failed. The frame stays spoilt, so its next user raises the fault.
+  if (!ours(memory)->waste) ours(memory)->waste.reset(static_cast<gchar*>(g_try_malloc(memory->maxsize)));
+  return ours(memory)->waste.get();
 }
 
 void unmap_memory(GstMemory* memory, GstMapInfo* info) {
@@ -227,7 +232,7 @@ uint8_t* Contents::map(bool for_writing) {
 
 void Contents::unmap(bool was_for_writing) {
   const std::lock_guard lock(mutex_);
-  if (was_for_writing && --write_maps_ == 0) write_locked([&] { block_->end_host_write(); });
+  if (was_for_writing && write_maps_ > 0 && --write_maps_ == 0) write_locked([&] { block_->end_host_write(); });
 }
 
 void Contents::copy_from(Contents& other) {

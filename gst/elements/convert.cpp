@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "gst/elements/convert_caps.h"
 #include "gst/elements/elements.h"
@@ -31,6 +32,8 @@ struct Settings {
     return has_direction({GST_VIDEO_ORIENTATION_90R, GST_VIDEO_ORIENTATION_90L, GST_VIDEO_ORIENTATION_UL_LR,
                           GST_VIDEO_ORIENTATION_UR_LL});
   }
+  // All that the output's size depends on.
+  [[nodiscard]] auto framing() const { return std::tuple(left, right, top, bottom, transposes()); }
   // Between the input's axes and the output's.
   [[nodiscard]] Size turned(Size size) const { return transposes() ? Size{size.height, size.width} : size; }
 };
@@ -122,7 +125,11 @@ double bytes_in(const GstVideoInfo& model, const GstVideoInfo& frame) {
 
 class Convert : public OperationWith<Settings> {
   Plan plan(const Stream& stream) override {
-    const Settings now = settings();
+    // A crop or a turn waits for the caps that go with it, but is refused at once if it cannot work.
+    const Settings newest = settings();
+    geometry_for(stream, newest);
+    if (newest.framing() == in_force_.framing()) in_force_ = newest;
+    const Settings& now = in_force_;
     const GstVideoInfo &in = stream.in, &out = stream.out;
     const Levels levels = {now.black_level, now.white_level};
     const Geometry geometry = geometry_for(stream, now);
@@ -145,7 +152,7 @@ class Convert : public OperationWith<Settings> {
   }
 
   Owned<GstCaps> output_caps(GstCaps* input, GstCaps* candidates) override {
-    const Settings now = settings();
+    const Settings& now = in_force_ = settings();
     const Size in = size_of(input);
     input_size_ = in;
     const Size kept = {std::max(cropped(in.width, now.left, now.right, in.width).length, 1),
@@ -181,6 +188,7 @@ class Convert : public OperationWith<Settings> {
     }
   }
 
+  Settings in_force_;
   std::atomic<Size> input_size_ = Size{};
 };
 

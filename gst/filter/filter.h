@@ -22,6 +22,8 @@ class Filter {
   void stop();
 
   // On the streaming thread.
+  // For settings that waited for a negotiation: one that ends in the same caps skips set_caps().
+  void plan_again() { has_new_settings_ = true; }
   void set_caps(GstCaps* in, GstCaps* out);
   void propose_allocation(GstQuery* query);
   void decide_allocation(GstQuery* query);

@@ -76,7 +76,8 @@ void offer_pool(GstElement* element, const ContextRef& context, GstQuery* query,
   } else {
     gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
   }
-  if (size > G_MAXUINT) return;
+  // Its buffers could never be mapped, and not every source checks that.
+  if (size > std::min<size_t>(G_MAXUINT, context->device->info.max_allocation)) return;
 
   Owned<GstBufferPool> pool;
   if (needs_pool) {
@@ -101,6 +102,9 @@ OutputPool::OutputPool(GstElement* element, const Stream& stream, bool may_pad_r
   const Owned<GstCaps> caps(gst_video_info_to_caps(&stream.out));
   GstStructure* config = gst_buffer_pool_get_config(pool_.get());
   gst_buffer_pool_config_set_params(config, caps.get(), info.size, 0, 0);
+  GstAllocationParams params{};
+  params.align = alignment.stride_align[0];
+  gst_buffer_pool_config_set_allocator(config, nullptr, &params);
   gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
   gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT);
   gst_buffer_pool_config_set_video_alignment(config, &alignment);

@@ -106,6 +106,7 @@ GstCaps* transform_caps(GstBaseTransform* element, GstPadDirection direction, Gs
 }
 
 GstCaps* fixate_caps(GstBaseTransform* element, GstPadDirection, GstCaps* input, GstCaps* candidates) {
+  filter(element).plan_again();
   return filter(element).operation->output_caps(input, Owned<GstCaps>(candidates).get()).release();
 }
 

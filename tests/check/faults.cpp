@@ -31,7 +31,7 @@ struct Outcome {
 
 Outcome play(const std::string& line) {
   Outcome outcome;
-  Pipeline pipeline(join("videotestsrc pattern=ball num-buffers=", kFrames, " ! ", line, " ! fakesink name=sink"));
+  Pipeline pipeline(line);
   pipeline.probe("sink", [&](GstBuffer*& buffer) {
     GstMapInfo map;
     Bytes& bytes = outcome.frames.emplace_back();
@@ -65,7 +65,9 @@ std::vector<Fault> faults_among(const std::map<std::string, int>& calls) {
 }
 
 // `only` is a part of the names of the calls to fail.
-void check_survives_faults(const std::string& line, const std::string& only = "") {
+void check_survives_faults(const std::string& elements, const std::string& only = "", const char* pattern = "ball") {
+  const std::string line =
+      join("videotestsrc pattern=", pattern, " num-buffers=", kFrames, " ! ", elements, " ! fakesink name=sink");
   faults().await({});
   play(line);  // fills the cache
   faults().await({});
@@ -105,6 +107,11 @@ TEST(foreign_memory_messages_and_a_tee) {
   check_survives_faults(
       join("video/x-raw,format=RGBx,width=1024,height=512 ! identity drop-allocation=true ! clupload ! ",
            "tee name=t ! queue ! clautogamma post-messages=true ! fakesink ", "t. ! queue ! ", kBlur, " ! cldownload"));
+}
+
+// With a still pattern, videotestsrc does not look at whether its map succeeded.
+TEST(a_source_that_ignores_a_failed_map) {
+  check_survives_faults("video/x-raw,format=RGBx,width=64,height=48 ! " + kBlur, "CreateBuffer|MapBuffer", "black");
 }
 
 TEST(foreign_programs) {

@@ -7,7 +7,8 @@
 
 namespace gstcl::layer {
 
-inline cl_icd_dispatch driver;
+// Hidden, or two layers in one process would share it.
+[[gnu::visibility("hidden")]] inline cl_icd_dispatch driver;
 
 // Each layer defines this. `calls` starts as a copy of `driver`.
 void replace(cl_icd_dispatch& calls);
