@@ -3,9 +3,10 @@ executable('gst-cl-info',
   '../examples/support/command_line.cpp', '../examples/support/pipeline.cpp',
   dependencies: [cl_dep, gstcl_dep, dependency('gio-2.0', include_type: 'system')],
   install: true,
+  install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )
 
-if get_option('tests')
+if builds_tests
   shared_module('faulty-driver', '../tests/check/support/faulty_driver.cpp',
     dependencies: [opencl_dep, dependency('dl')],
   )
