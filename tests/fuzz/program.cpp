@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "gst/base/file.h"
+#include "gst/base/owned.h"
 #include "gst/cl/disk_cache.h"
 #include "gst/elements/user_source.h"
 #include "tests/fuzz/target.h"
@@ -25,6 +26,13 @@ void check_source(const Parts& parts) {
   std::ignore = source->in_users_terms(std::string(parts.back()), "#define BEFORE\n");
 }
 
+// libFuzzer sees comparisons, and so learns checksums.
+DiskCache::Binary binary_in(const std::string& file) {
+  const std::string binary = file.substr(std::min<size_t>(64, file.size())), summed = "key" + binary;
+  const Owned<gchar> sum(g_compute_checksum_for_string(G_CHECKSUM_SHA256, summed.data(), std::ssize(summed)));
+  return file.starts_with(sum.get()) ? DiskCache::Binary(binary.begin(), binary.end()) : DiskCache::Binary();
+}
+
 // The input in place of a stored file, then written over a part of it, then after it.
 void check_cache(std::string_view input) {
   const std::string directory = scratch_directory() + "/cache";
@@ -43,7 +51,7 @@ void check_cache(std::string_view input) {
   for (const std::string& file : {std::string(input), std::string(stored).replace(at, input.size(), input),
                                   stored.substr(0, at), std::string(stored).append(input)}) {
     scratch_file(name, file);
-    expect(cache.load("key") == (file == stored ? binary : DiskCache::Binary()), "only the stored file is loaded");
+    expect(cache.load("key") == binary_in(file), "a file is loaded if and only if it has its checksum");
   }
 }
 

@@ -7,12 +7,15 @@
   DEFINE(type) max(type a, type b) { return a > b ? a : b; }     \
   DEFINE(type) min(type a, scalar b) { return min(a, (type)b); } \
   DEFINE(type) max(type a, scalar b) { return max(a, (type)b); }
-#define FOR_LANES(count)                                                                         \
-  MIN_AND_MAX(uchar##count, uchar)                                                               \
-  MIN_AND_MAX(int##count, int)                                                                   \
-  MIN_AND_MAX(uint##count, uint)                                                                 \
-  MIN_AND_MAX(float##count, float)                                                               \
-  DEFINE(float##count) fma(float##count a, float##count b, float##count c) { return a * b + c; } \
+#define FOR_LANES(count)                                                                                   \
+  MIN_AND_MAX(uchar##count, uchar)                                                                         \
+  MIN_AND_MAX(int##count, int)                                                                             \
+  MIN_AND_MAX(uint##count, uint)                                                                           \
+  MIN_AND_MAX(float##count, float)                                                                         \
+  DEFINE(float##count) fma(float##count a, float##count b, float##count c) { return a * b + c; }           \
+  DEFINE(float##count) fabs(float##count a) { return a < 0 ? -a : a; }                                     \
+  DEFINE(uint##count) abs(int##count a) { return __builtin_astype(a < 0 ? -a : a, uint##count); }          \
+  DEFINE(int##count) convert_int##count(uchar##count a) { return __builtin_convertvector(a, int##count); } \
   DEFINE(float##count) convert_float##count(int##count a) { return __builtin_convertvector(a, float##count); }
 
 FOR_LANES(4)
