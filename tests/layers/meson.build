@@ -5,5 +5,6 @@ layer_settings = {
   'include_directories': root_include,
 }
 faults_layer = shared_module('faults-layer', 'faults.cpp', 'layer.cpp', kwargs: layer_settings)
+guards_layer = shared_module('guards-layer', 'guards.cpp', 'layer.cpp', kwargs: layer_settings)
 small_device_layer = shared_module('small-device-layer', 'small_device.cpp', 'layer.cpp', kwargs: layer_settings)
-layers = [faults_layer, small_device_layer]
+layers = [faults_layer, guards_layer, small_device_layer]

@@ -1,0 +1,25 @@
+# Each program takes the length of its run as arguments, and the tests here are the short runs.
+long_support = []
+foreach name : ['bus', 'check', 'conversion', 'demosaic', 'files', 'filtering', 'harness', 'mosaic', 'objects', 'picture', 'pipeline']
+  long_support += check.extract_objects('support' / name + '.cpp')
+endforeach
+
+long_options = {
+  'objects': long_support,
+  'dependencies': [base_dep, dependency('dl'), dependency('gstreamer-check-1.0', include_type: 'system'), opencv_dep, imgproc_dep],
+  'implicit_include_directories': false,  # or <random> would be the script here
+}
+
+random_chains = executable('random-chains',
+  '../benchmarks/vision_opencv.cpp',
+  'camera_steps.cpp',
+  'chain.cpp',
+  'convert_steps.cpp',
+  'random_chains.cpp',
+  'vision_steps.cpp',
+  kwargs: long_options,
+)
+test('random', random_chains, args: ['800', '4', '200'], env: check_env, depends: [plugin, layers], timeout: 1200)
+
+soak = executable('soak', 'soak.cpp', kwargs: long_options)
+test('soak', soak, args: ['10000', '40'], env: check_env, depends: [plugin, layers], timeout: 1200)

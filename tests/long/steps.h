@@ -1,0 +1,66 @@
+// The links of a random chain. What a program is compiled for is drawn once, with the Step; the rest with each Trial.
+#pragma once
+
+#include <functional>
+#include <variant>
+
+#include "tests/check/support/dice.h"
+#include "tests/check/support/files.h"
+#include "tests/check/support/mosaic.h"
+
+namespace gstcl::test {
+
+using Frame = std::variant<Picture, Mosaic>;
+
+// One element's settings for one frame.
+struct Trial {
+  // As in a launch line. Every trial of a step names the same ones.
+  std::string properties;
+  // Throws unless the output is what the reference makes of the frame.
+  std::function<void(const Picture& output, GstElement* element)> check;
+  // What the output's caps must state beyond the format, each after a comma.
+  std::string fields = {};
+  // For what no property can say.
+  std::function<void(GstElement* element)> prepare = [](GstElement*) {};
+};
+
+struct Step {
+  std::string element;
+  std::string output_format;
+  // The frame must outlive the trial.
+  std::function<Trial(Dice&, const Frame&)> draw;
+};
+
+// Mostly small, with some that span several tiles or strips in one direction or in both.
+Size draw_size(Dice& dice, int least = 1);
+// A colorimetry and a chroma siting if `format` is YUV, each after a comma.
+std::string draw_fields(Dice& dice, const std::string& format);
+std::string draw_format(Dice& dice);
+
+// A border-color, and its value in each plane of a picture.
+struct Colouring {
+  std::string property;
+  std::vector<double> planes;
+};
+
+Colouring draw_colouring(Dice& dice, const Picture& picture);
+
+// Each takes the format of its input.
+Step demosaic_step(Dice& dice, const std::string& format);
+Step tone_step(Dice& dice, const std::string& format);
+Step remap_step(Dice& dice, const std::string& format);
+Step blur_step(Dice& dice, const std::string& format);
+
+Step recolour_step(const std::string& format, const std::string& output_format);
+Step framing_step(Dice& dice, const std::string& format);
+Step framing_and_recolour_step(Dice& dice, const std::string& format);
+
+Step user_kernel_step(Dice& dice, const std::string& format);
+Step morphology_step(Dice& dice, const std::string& format);
+Step laplacian_step(Dice& dice, const std::string& format);
+Step threshold_step(Dice& dice, const std::string& format);
+Step distance_step(Dice& dice, const std::string& format);
+Step canny_step(Dice& dice, const std::string& format);
+Step dft_step();
+
+}  // namespace gstcl::test
