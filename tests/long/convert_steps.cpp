@@ -138,8 +138,9 @@ Step recolour_step(const std::string& format, const std::string& output_format) 
                 sensor ? stretched(sensor->plane, black, white) : levelled(std::get<Picture>(frame), black, white);
             return Trial{join("black-level=", black, " white-level=", stretches ? white : 0),
                          [input](const Picture& output, GstElement*) {
-                           check_within_codes(output, exactly(input, output),
-                                              GST_VIDEO_INFO_IS_YUV(&input.info) ? kFromYuv : kRounding);
+                           check_within_codes(
+                               output, exactly(input, output),
+                               GST_VIDEO_INFO_IS_YUV(&input.info) ? kFromYuv * output.full_scale() / 255 : kRounding);
                          },
                          is_yuv(format) && is_yuv(output_format) ? fields_that_move_chroma(dice, input)
                                                                  : draw_fields(dice, output_format)};
