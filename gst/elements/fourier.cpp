@@ -58,11 +58,19 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, size_t size, vo
   return status;
 }
 
+// Rather than keep a loaded value across a barrier, PoCL 7 loads it again, when another work item may have replaced it.
+std::string preamble_for(const DeviceInfo& device) {
+  const bool repeats_loads = device.is_cpu && device.platform == "Portable Computing Language" &&
+                             g_ascii_strtoull(device.handle.getInfo<CL_DRIVER_VERSION>().c_str(), nullptr, 10) >= 7;
+  return repeats_loads ? "#define __local volatile __local\n#define __global volatile __global\n" : "";
+}
+
 cl_program built_program(cl_context, cl_uint, const char** text, const size_t*, cl_int* status) {
   Planner& planner = *Planner::current;
   try {
-    cl_program program =
-        planner.programs.build(planner.context.device->programs, {.text = *text, .foreign_name = "VkFFT"})->handle();
+    Device& device = *planner.context.device;
+    const ProgramSource source{.text = preamble_for(device.info) + *text, .foreign_name = "VkFFT"};
+    cl_program program = planner.programs.build(device.programs, source)->handle();
     *status = clRetainProgram(program);
     return program;
   } catch (const std::exception&) {
