@@ -154,7 +154,7 @@ class Convert : public OperationWith<Settings> {
   Owned<GstCaps> output_caps(GstCaps* input, GstCaps* candidates) override {
     const Settings& now = in_force_ = settings();
     const Size in = size_of(input);
-    input_size_ = in;
+    set_input_size(in);
     const Size kept = {std::max(cropped(in.width, now.left, now.right, in.width).length, 1),
                        std::max(cropped(in.height, now.top, now.bottom, in.height).length, 1)};
     Size pixel = {1, 1};
@@ -172,14 +172,14 @@ class Convert : public OperationWith<Settings> {
   }
 
   void stop() override {
-    input_size_ = Size{};
+    set_input_size({});
     edit([](Settings& settings) { settings.tagged_direction = GST_VIDEO_ORIENTATION_IDENTITY; });
   }
 
   void changed(const PropertyNames& names) override {
     // A crop that leaves nothing must reach plan() with the old caps, or it would be an error and not a warning.
     const Settings now = settings();
-    const Size in = input_size_;
+    const Size in = input_size();
     if (in.width > 0 && (cropped(in.width, now.left, now.right, in.width).length < 1 ||
                          cropped(in.height, now.top, now.bottom, in.height).length < 1))
       return;
@@ -188,8 +188,19 @@ class Convert : public OperationWith<Settings> {
     }
   }
 
+  Size input_size() {
+    const std::lock_guard lock(size_mutex_);
+    return input_size_;
+  }
+
+  void set_input_size(Size size) {
+    const std::lock_guard lock(size_mutex_);
+    input_size_ = size;
+  }
+
   Settings in_force_;
-  std::atomic<Size> input_size_ = Size{};
+  std::mutex size_mutex_;
+  Size input_size_;  // size_mutex_; as an atomic it would need libatomic with Clang
 };
 
 }  // namespace
