@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "gst/base/arithmetic.h"
+#include "gst/base/log.h"
 #include "gst/elements/elements.h"
 #include "gst/filter/operation.h"
 
@@ -85,7 +86,10 @@ class Threshold : public OperationWith<Settings> {
   }
 
   void refresh(std::string_view name) override {
-    if (name != "otsu-level") return;
+    if (name == "otsu-level") read_level();
+  }
+
+  void read_level() {
     std::unique_lock lock(mutex_);
     const BlockRef latest = std::exchange(unread_, nullptr);
     lock.unlock();
@@ -98,6 +102,11 @@ class Threshold : public OperationWith<Settings> {
   void stop() override {
     totals_ = {};
     findings_.reset();
+    try {
+      read_level();  // whose block would keep the context open
+    } catch (const cl::Error& error) {
+      GST_DEBUG_OBJECT(element, "the last level is lost: %s", describe(error).what());
+    }
   }
 
   std::array<BlockRef, Tracks::kMost> totals_;

@@ -100,6 +100,19 @@ TEST(the_level_stays_on_the_device) {
   CHECK_EQ(calls[Call::launch], 2 * 5);
 }
 
+TEST(a_stopped_element_keeps_its_level_and_lets_go_of_the_device) {
+  const Picture input("GRAY8", kSmall, noise);
+  Pipeline pipeline("appsrc name=source ! clthreshold name=filter ! fakesink");
+  feed(pipeline, std::vector{input});
+  pipeline.run().check_clean();
+  const Calls before = calls_so_far();
+  const Harness later("clthreshold");
+  CHECK_EQ((calls_so_far() - before)[Call::context], 1);
+  cv::Mat unused;
+  CHECK_EQ(get_property<int>(pipeline.element("filter"), "otsu-level"),
+           cv::threshold(mat_of(input.planes[0]), unused, 0, 255, cv::THRESH_OTSU));
+}
+
 TEST(it_reads_through_a_conversion_and_a_remap) {
   const Picture input("RGBx", kSmall, scene);
   for (const std::string& before :
