@@ -7,10 +7,32 @@
 namespace gstcl {
 namespace {
 
-constexpr size_t kExtremesBytes = 12;  // as Extremes in kernels/spectrum.cl
+constexpr size_t kExtremesBytes = 16;  // as Extremes in kernels/spectrum.cl
 constexpr int kGroupsPerUnit = 16;
 
-struct Settings {};
+enum class Precision { automatic, floats, doubles };
+
+struct Settings {
+  Precision precision = Precision::automatic;
+};
+
+std::vector<Property> properties() {
+  using namespace property;
+  return {choice("precision", "Of the transform", &Settings::precision,
+                 enum_type("GstCLDftPrecision", {{"auto", "Double on a CPU, else single"},
+                                                 {"single", "32 bits: enough for a camera's pictures"},
+                                                 {"double", "64 bits: for drawn patterns too"}}))};
+}
+
+// Doubles cost a CPU little, and most GPUs many times as much as floats.
+bool takes_doubles(Precision precision, const Context& context) {
+  const DeviceInfo& device = context.device->info;
+  const bool has_doubles = device.handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos;
+  if (precision == Precision::automatic) return context.cpu_schedule && has_doubles;
+  if (precision == Precision::doubles && !has_doubles)
+    throw Error(GST_LIBRARY_ERROR_SETTINGS, join("precision=double needs cl_khr_fp64, which ", device.name, " lacks"));
+  return precision == Precision::doubles;
+}
 
 void run(Pass& pass, const Fourier& fourier) {
   const BlockRef extremes = pass.scratch(0, kExtremesBytes);
@@ -25,18 +47,23 @@ void run(Pass& pass, const Fourier& fourier) {
 
 class Dft : public OperationWith<Settings> {
   Plan plan(const Stream& stream) override {
-    const auto fourier = std::make_shared<const Fourier>(stream.context, Size{stream.in.width, stream.in.height});
+    const bool is_double = takes_doubles(settings().precision, *stream.context);
+    // One for each track, so that neither waits for the other's buffer. They share their programs.
+    const auto fouriers = std::make_shared<std::deque<Fourier>>();
+    for (int track = 0; track < stream.context->tracks.count(); ++track)
+      fouriers->emplace_back(stream.context, Size{stream.in.width, stream.in.height},
+                             is_double ? sizeof(cl_double) : sizeof(cl_float));
     const Code* code = intern({.files = {"spectrum.cl"},
-                               .defines = {},
+                               .defines = {{"IS_DOUBLE", is_double}},
                                .kernels = {"take_samples", "find_extremes", "draw_spectrum"},
                                .gpu_lanes = 1});
     return stream.plan_each_plane([&](const PixelFormat&) -> std::vector<Stage> {
       return {{.slot = Slot::sink,
                .code = code,
-               .values = {{fourier->takes_complex}},
-               .run = [fourier](Pass& pass) { run(pass, *fourier); },
+               .values = {{fouriers->front().takes_complex}},
+               .run = [fouriers](Pass& pass) { run(pass, fouriers->at(pass.work.track)); },
                .takes_source = false,
-               .foreign_programs = fourier->programs}};
+               .foreign_programs = fouriers->front().programs}};
     });
   }
 };
@@ -49,7 +76,7 @@ const ElementInfo kDft = {
     .classification = "Filter/Effect/Video",
     .description = "Shows the logarithm of the magnitude of each frame's 2-D Fourier transform",
     .input = Input::grey,
-    .properties = [] { return std::vector<Property>(); },
+    .properties = properties,
     .create = create<Dft>,
 };
 

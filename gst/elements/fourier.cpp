@@ -11,12 +11,14 @@ namespace gstcl {
 namespace {
 
 constexpr int kBinsInRun = 16;
-constexpr size_t kBinBytes = sizeof(cl_float2);
 
 // While it lives, VkFFT's calls on this thread come to it.
 class Planner {
  public:
-  Planner(const Context& context, ForeignPrograms& programs) : context(context), programs(programs) { current = this; }
+  Planner(const Context& context, ForeignPrograms& programs, size_t bin_bytes)
+      : context(context), programs(programs), bin_bytes(bin_bytes) {
+    current = this;
+  }
   Planner(const Planner&) = delete;
   ~Planner() {
     current = nullptr;
@@ -27,6 +29,7 @@ class Planner {
 
   const Context& context;
   ForeignPrograms& programs;
+  const size_t bin_bytes;
   std::vector<ForeignLaunch>* launches =
       nullptr;  // null while VkFFT makes its tables, with launches that must really run
   std::exception_ptr fault;
@@ -40,17 +43,18 @@ class Planner {
 size_t group_size_on(const DeviceInfo& device) { return std::min(device.max_group_size, 1024); }
 
 // VkFFT fills the memory that it is told of, and then fails if its work items cannot hold that much.
-cl_ulong local_memory_on(const DeviceInfo& device) {
+cl_ulong local_memory_on(const DeviceInfo& device, size_t bin_bytes) {
   constexpr size_t kBinsPerItem = 8;
   return std::min<cl_ulong>(device.handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
-                            group_size_on(device) * kBinsPerItem * kBinBytes);
+                            group_size_on(device) * kBinsPerItem * bin_bytes);
 }
 
 cl_int get_device_info(cl_device_id device, cl_device_info name, size_t size, void* value, size_t* real_size) {
   const cl_int status = clGetDeviceInfo(device, name, size, value, real_size);
   if (status != CL_SUCCESS) return status;
   const DeviceInfo& info = Planner::current->context.device->info;
-  if (name == CL_DEVICE_LOCAL_MEM_SIZE) *static_cast<cl_ulong*>(value) = local_memory_on(info);
+  if (name == CL_DEVICE_LOCAL_MEM_SIZE)
+    *static_cast<cl_ulong*>(value) = local_memory_on(info, Planner::current->bin_bytes);
   if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE || name == CL_DEVICE_MAX_WORK_ITEM_SIZES) {
     for (size_t& items : std::span(static_cast<size_t*>(value), size / sizeof(size_t)))
       items = std::min(items, group_size_on(info));
@@ -120,8 +124,8 @@ namespace {
 
 // VkFFT splits a real row that outgrows local memory into halves, so it cannot be odd. A row with a large prime
 // factor is padded up to fourfold.
-bool needs_complex(const Context& context, int width) {
-  return width % 2 == 1 && width > 1 && 4 * kBinBytes * width > local_memory_on(context.device->info);
+bool needs_complex(const Context& context, int width, size_t bin_bytes) {
+  return width % 2 == 1 && width > 1 && 4 * bin_bytes * width > local_memory_on(context.device->info, bin_bytes);
 }
 
 // Else VkFFT takes Bluestein's way round, through a transform of twice the length or more.
@@ -132,9 +136,9 @@ bool has_small_factors(int length) {
   return length == 1;
 }
 
-Image bins_for(const ContextRef& context, Size frame, bool takes_complex) {
+Image bins_for(const ContextRef& context, Size frame, bool takes_complex, size_t bin_bytes) {
   const int half = frame.width / 2 + 1;
-  const size_t stride = round_up(takes_complex ? frame.width : half, kBinsInRun) * kBinBytes;
+  const size_t stride = round_up(takes_complex ? frame.width : half, kBinsInRun) * bin_bytes;
   return {std::make_shared<Block>(context, stride * frame.height), {{0, stride, half, frame.height}}};
 }
 
@@ -162,11 +166,12 @@ struct Fourier::Application {
   std::vector<ForeignLaunch> launches;
 };
 
-Fourier::Fourier(const ContextRef& context, Size frame)
+Fourier::Fourier(const ContextRef& context, Size frame, size_t real_bytes)
     : frame(frame),
-      takes_complex(needs_complex(*context, frame.width)),
-      bins(bins_for(context, frame, takes_complex)),
+      takes_complex(needs_complex(*context, frame.width, 2 * real_bytes)),
+      bins(bins_for(context, frame, takes_complex, 2 * real_bytes)),
       application_(std::make_unique<Application>()) {
+  const size_t bin_bytes = 2 * real_bytes;
   Application& application = *application_;
   WaitList nothing{context->upload};
   application.device = context->device->info.handle();
@@ -183,18 +188,20 @@ Fourier::Fourier(const ContextRef& context, Size frame)
   wanted.FFTdim = frame.height > 1 ? 2 : 1;
   wanted.size[0] = std::max(frame.width, 2);
   wanted.size[1] = frame.height;
-  wanted.bufferStride[0] = bins.layout.stride / kBinBytes;
+  wanted.bufferStride[0] = bins.layout.stride / bin_bytes;
   wanted.bufferStride[1] = wanted.bufferStride[0] * frame.height;
   wanted.performR2C = !takes_complex;
+  // doublePrecisionFloatMemory would save memory, but version 1.2 makes NaN of it with large prime factors.
+  wanted.doublePrecision = real_bytes == sizeof(cl_double);
   wanted.makeForwardPlanOnly = 1;
   // Tables of sines are more exact than native_sin(), and on a CPU faster.
   wanted.useLUT = 1;
   // With two columns to a work group, those of 3840x2160 take one pass. A GPU is faster in two, and Bluestein's tables
   // would ignore the setting.
   if (context->cpu_schedule && has_small_factors(frame.width) && has_small_factors(frame.height))
-    wanted.coalescedMemory = 2 * kBinBytes;
+    wanted.coalescedMemory = 2 * bin_bytes;
 
-  Planner planner(*context, *programs);
+  Planner planner(*context, *programs, bin_bytes);
   VkFFTResult result = initializeVkFFT(&application.vkfft, wanted);
   application.is_made = result == VKFFT_SUCCESS;
   if (application.is_made) {

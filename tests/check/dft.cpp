@@ -1,7 +1,9 @@
 // cldft against OpenCV's transform in double precision. Each size costs programs of its own, so there are few.
+#include <CL/opencl.hpp>
 #include <filesystem>
 #include <opencv2/core.hpp>
 
+#include "gst/cl/gstcl.h"
 #include "tests/check/support/child.h"
 #include "tests/check/support/cl_calls.h"
 #include "tests/check/support/filtering.h"
@@ -59,6 +61,40 @@ TEST(takes_a_single_pixel_row_or_column) {
 TEST(takes_rows_and_columns_that_outgrow_local_memory) {
   Harness harness("cldft");
   for (const Size size : {Size{32768, 2}, Size{2, 32768}, Size{4099, 3}, Size{6, 1031}}) check_size(harness, size);
+}
+
+bool has_doubles(GstElement* element) {
+  const std::unique_ptr<GstCLContext, decltype(&g_object_unref)> context(gst_cl_context_of_element(element),
+                                                                         g_object_unref);
+  const cl::Device device(gst_cl_context_get_device(context.get()), true);
+  return device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos;
+}
+
+// Rounding errors grow with the frame, and show only where bins are small.
+TEST(drawn_patterns_show_no_rounding_errors) {
+  const auto drawn = [](int (*level)(int x, int y)) {
+    Picture picture("GRAY8", {1280, 720});
+    picture.planes[0].fill(level);
+    return picture;
+  };
+  const Picture bars = drawn([](int x, int) { return 235 - x / 183 * 35; });
+  Harness harness("cldft name=dft precision=single");
+  const auto check = [&](const Picture& input) { check_close(filter(harness, input), exact_spectrum(input), 2); };
+  check(bars);
+  check(drawn([](int x, int) { return 200 + x / 183 % 2; }));
+  check(drawn([](int, int y) { return y / 10 % 2 * 255; }));
+  check(drawn([](int x, int y) { return (x + y) / 10 % 2 * 255; }));
+  check(drawn([](int x, int y) { return (x / 20 + y / 20) % 2 * 255; }));
+  // Many of its bins are small, and not empty.
+  check(drawn([](int x, int y) { return x < 365 && y < 289 ? 255 : 0; }));
+
+  set_property(harness.element("dft"), "precision", "double");
+  check(bars);
+  if (has_doubles(harness.element("dft"))) {
+    check(with_dot(bars, 0, 0, 234));
+  } else {
+    harness.messages().check_one_warning({"precision=double", "cl_khr_fp64"});
+  }
 }
 
 TEST(reads_padded_rows) {
