@@ -110,7 +110,8 @@ KERNEL(find_extremes) {
       least.all = is_inside ? min(least.all, powers) : least.all;
       if (IS_DOUBLE) continue;
       peak.all = is_inside ? max(peak.all, AS_WORDS(powers_at(spectrum, x, row, 0))) : peak.all;
-      empty.all += is_inside & powers < as_uint(EMPTY_POWER) ? (Words)(row == y + i) : 0;
+      const Words counts = powers < as_uint(EMPTY_POWER) ? (Words)(row == y + i) : 0;
+      empty.all += is_inside ? counts : 0;
     }
   }
   // PoCL 3.1 miscompiles a condition on any of these.
@@ -166,8 +167,8 @@ KERNEL(draw_spectrum) {
     UNROLLED(i, ROWS) powers[i] = powers_at(spectrum, x, min(y + i, spectrum.height - 1), extremes.background_sum);
     UNROLLED(i, ROWS) if (y + i < spectrum.height) {
       // The padding may hold anything, and some values are slow to compute with.
-      const Floats power = x + LANE_INDEX < spectrum.width & powers[i] >= noise ? powers[i] : (Floats)0;
-      const Floats level = (LOGARITHM(power) - lowest) * gain + 0.5f;
+      const Floats power = x + LANE_INDEX < spectrum.width ? powers[i] : (Floats)0;
+      const Floats level = (LOGARITHM(power < noise ? (Floats)0 : power) - lowest) * gain + 0.5f;
       put_mirrored(OUT_FRAME, x, y + i, CONVERT(WIDE(int), LIMITED(level, (Floats)0, (Floats)255)));
     }
   }
