@@ -56,14 +56,15 @@ void move_to_one_thread(Result (*&entry)(Arguments...)) {
 
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset, const size_t* global,
               const size_t* local, cl_uint wait_count, const cl_event* waits, cl_event* event) {
-  // The idle launch of a new kernel would take minutes here, and one of its groups is like another.
+  // The idle launch of a new kernel would take minutes here, so only its first two groups run.
   constexpr size_t kIdleItems = 36 << 10;  // as in gst/cl/programs.cpp
   const bool is_idle = global[0] == kIdleItems;
+  const std::array<size_t, 2> two_groups = {is_idle ? 2 * local[0] : 0, 1};
   std::array<char, 256> name{};
   driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
   if (!is_idle) std::fprintf(stderr, "launched %s\n", name.data());
-  return driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, is_idle ? local : global, local, wait_count,
-                                       waits, event);
+  return driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, is_idle ? two_groups.data() : global, local,
+                                       wait_count, waits, event);
 }
 
 cl_program with_builtins(cl_context context, cl_uint count, const char** texts, const size_t* lengths, cl_int* error) {
