@@ -8,7 +8,7 @@ KERNEL(convert) {
   for (int y = top; y < min(top + band, job.out.height); y += ROWS) {
     IN_GROUP(set, STRIP_COLUMNS / LANES) {
       const int x = left - RUN + set * LANES;
-      if (x < (OUT_PLANES > 1 ? 0 : left) || x >= right) continue;
+      if (x < (OUT_PLANES > 1 ? 0 : left) || x / RUN * RUN >= right) continue;
       Pixels block[ROWS];
       fetch(&job, place_at(x, y, job.out, BORDER_REPLICATE), block);
       UNROLLED(i, ROWS) UNROLLED(k, PIXEL_WORDS) {

@@ -90,7 +90,7 @@ INLINE Counts search(Field field, int x, int own, int first, int last) {
 }
 
 // Every item of the group calls it.
-INLINE void raise_largest(Field field, Counts squared, local uint* of_group) {
+INLINE void raise_largest(global uint* of_frame, Counts squared, local uint* of_group) {
   uint largest = FOLDED(max, squared);
 #if !CPU_SCHEDULE
   if (ITEM == 0) *of_group = 0;
@@ -99,7 +99,7 @@ INLINE void raise_largest(Field field, Counts squared, local uint* of_group) {
   GROUP_BARRIER();
   largest = *of_group;
 #endif
-  if (ITEM == 0 && largest > *field.largest) atomic_max(field.largest, largest);
+  if (ITEM == 0 && largest > 0) atomic_max(of_frame, largest);
 }
 
 KERNEL(search_down) {
@@ -121,7 +121,7 @@ KERNEL(search_down) {
     const Counts squared = search(field, x, own, first, last);
     if (own * BLOCK_ROWS < frame.height) largest = max(largest, x + COLUMN_INDEX < frame.width ? squared : 0);
   }
-  raise_largest(field, largest, &of_group);
+  raise_largest(&field.largest[0], largest, &of_group);
 }
 
 // Bounds on the distances in a block, which change by at most 1 from row to row. They leave room for rounding.
@@ -164,7 +164,7 @@ KERNEL(find_largest) {
   const Frame frame = OUT_FRAME;
   const Field field = field_of(scratch, frame);
   const int block = get_group_id(1);
-  const uint known = *field.largest;
+  const uint known = field.largest[0];
   Counts largest = 0;
   EACH_FEW_COLUMNS(x, frame.width, 1) {
     const Counts most = GET_SHORTS(SUMMARY(field, x, block, most));
@@ -175,7 +175,7 @@ KERNEL(find_largest) {
     UNROLLED(i, BLOCK_ROWS) if (block * BLOCK_ROWS + i < frame.height) in_block = max(in_block, squared[i]);
     largest = max(largest, x + COLUMN_INDEX < frame.width ? in_block : 0);
   }
-  raise_largest(field, largest, &of_group);
+  raise_largest(&field.largest[1], largest, &of_group);
 }
 
 INLINE void put_levels(Frame frame, int x, int y, Counts levels) {
@@ -192,7 +192,7 @@ KERNEL(draw_distance) {
   const Frame frame = OUT_FRAME;
   const Field field = field_of(scratch, frame);
   const int block = get_group_id(1), y = block * BLOCK_ROWS;
-  const uint largest = *field.largest;
+  const uint largest = max(field.largest[0], field.largest[1]);
   const Lengths scale = IS_NORMALIZED ? SCALE * inverse_root(as_lengths((Counts)max(largest, 1u))) : (Lengths)SCALE;
   EACH_FEW_COLUMNS(x, frame.width, 1) {
     const Bounds bounds = bounds_of(field, x, block);

@@ -31,7 +31,7 @@ typedef struct {
 // The parts of `scratch`. A strip's blocks lie together, as do its summaries, which go on for one more row.
 typedef struct {
   int strips, blocks_down, cells_across;
-  global uint* largest;  // squared distance
+  global uint* largest;  // squared distance: from search_down, and from find_largest
   global Block* blocks;
   global Summary* summaries;
   global Cell* cells;
@@ -113,7 +113,7 @@ KERNEL(find_zeros) {
     last = ahead != 0 ? i * CELL_COLUMNS + HIGHEST_BIT(4, ahead) : last;
     first = behind != 0 ? k * CELL_COLUMNS + LOWEST_BIT(4, behind) : first;
   }
-  if (y == 0 && ITEM == 0) *field.largest = 0;
+  if (y == 0 && ITEM == 0) field.largest[0] = field.largest[1] = 0;
 }
 
 // A source may narrow LANES to 1, so the kernels that read no pixels go by widths of their own.

@@ -40,41 +40,46 @@ typedef struct {
   uint runs[MOST_RUNS];  // root, column, last row and first row, in 13, 9, 5 and 5 bits
 } Record;
 
+#define GLOBAL_GET(at) atomic_or(at, 0)
 #if CPU_SCHEDULE
+#define SHARED_GET(at) (*(at))
+#define SHARED_SET(at, value) (*(at) = (value))
 #define SHARED_INC(at) (*(at))++
 #define SHARED_OR(at, bits) (*(at) |= (bits))
 #define SHARED_CMPXCHG(at, expected, value) (*(at) = (value), (expected))
 #else
+#define SHARED_GET GLOBAL_GET
+#define SHARED_SET atomic_xchg
 #define SHARED_INC atomic_inc
 #define SHARED_OR atomic_or
 #define SHARED_CMPXCHG atomic_cmpxchg
 #endif
 
-// Only the link from a root needs an atomic. Whatever else a word has held is an ancestor, so a stale one will do.
-#define DEFINE_FOREST(root_of, unite, space, cmpxchg)            \
-  INLINE uint root_of(space uint* parents, uint node) {          \
-    uint parent = node == STRONG ? node : parents[node];         \
-    while (parent != node && parent != STRONG) {                 \
-      const uint grandparent = parents[parent];                  \
-      if (grandparent != parent) parents[node] = grandparent;    \
-      node = parent;                                             \
-      parent = grandparent;                                      \
-    }                                                            \
-    return parent;                                               \
-  }                                                              \
-  INLINE void unite(space uint* parents, uint one, uint other) { \
-    while (one != other) {                                       \
-      one = root_of(parents, one);                               \
-      other = root_of(parents, other);                           \
-      const uint low = min(one, other), high = max(one, other);  \
-      if (low == high) break;                                    \
-      const uint found = cmpxchg(&parents[high], high, low);     \
-      one = found == high ? low : found;                         \
-      other = low;                                               \
-    }                                                            \
+// Only the link from a root needs to compare. Whatever else a word has held is an ancestor, so a stale one will do.
+#define DEFINE_FOREST(root_of, unite, space, get, set, cmpxchg)    \
+  INLINE uint root_of(space uint* parents, uint node) {            \
+    uint parent = node == STRONG ? node : get(&parents[node]);     \
+    while (parent != node && parent != STRONG) {                   \
+      const uint grandparent = get(&parents[parent]);              \
+      if (grandparent != parent) set(&parents[node], grandparent); \
+      node = parent;                                               \
+      parent = grandparent;                                        \
+    }                                                              \
+    return parent;                                                 \
+  }                                                                \
+  INLINE void unite(space uint* parents, uint one, uint other) {   \
+    while (one != other) {                                         \
+      one = root_of(parents, one);                                 \
+      other = root_of(parents, other);                             \
+      const uint low = min(one, other), high = max(one, other);    \
+      if (low == high) break;                                      \
+      const uint found = cmpxchg(&parents[high], high, low);       \
+      one = found == high ? low : found;                           \
+      other = low;                                                 \
+    }                                                              \
   }
-DEFINE_FOREST(root_in_tile, unite_in_tile, SHARED, SHARED_CMPXCHG)
-DEFINE_FOREST(root_in_frame, unite_in_frame, global, atomic_cmpxchg)
+DEFINE_FOREST(root_in_tile, unite_in_tile, SHARED, SHARED_GET, SHARED_SET, SHARED_CMPXCHG)
+DEFINE_FOREST(root_in_frame, unite_in_frame, global, GLOBAL_GET, atomic_xchg, atomic_cmpxchg)
 
 INLINE int columns_in_tile(Frame frame) { return min(frame.width - TILE_LEFT, TILE_COLUMNS); }
 
@@ -159,7 +164,8 @@ INLINE void settle_runs(SHARED Peaks* peaks, SHARED Forest* forest, global Recor
 INLINE void record_rim(SHARED const Peaks* peaks, SHARED Forest* forest, int columns, global Record* record) {
   IN_GROUP(i, FIRST_RUN - TOP_RIM) {
     const int2 at = rim_pixel(TOP_RIM + i);
-    const uint bit = (uint)(at.x < columns) << at.y, weak = peaks->weak[at.x], strong = peaks->strong[at.x];
+    const int column = min(at.x, columns - 1);
+    const uint bit = (uint)(at.x < columns) << at.y, weak = peaks->weak[column], strong = peaks->strong[column];
     uint parent = strong & bit ? STRONG : NO_PEAK;
     if (weak & ~strong & bit) parent = OWN_RECORD + root_in_tile(forest->parents, node_at(at.x, weak, bit));
     record->parents[TOP_RIM + i] = parent;
@@ -200,14 +206,14 @@ KERNEL(join_tiles) {
   IN_GROUP(i, TILE_COLUMNS + TILE_ROWS) {
     const bool is_top = i < TILE_COLUMNS;
     if (is_top ? down == 0 : across == 0) continue;
-    const uint own = scratch[OWN_RECORD + (is_top ? TOP_RIM + i : LEFT_RIM + i - TILE_COLUMNS)];
+    const uint own = GLOBAL_GET(&scratch[OWN_RECORD + (is_top ? TOP_RIM + i : LEFT_RIM + i - TILE_COLUMNS)]);
     if (own == NO_PEAK) continue;
     uint others[3];
     UNROLLED(k, 3) {
       const uint x = clamp(TILE_LEFT + i + k - 1, 0, OUT_FRAME.width - 1);
       const uint row = clamp(i - TILE_COLUMNS + k - 1, 0, TILE_ROWS - 1);
-      others[k] = scratch[is_top ? record_at(x / TILE_COLUMNS, down - 1) + BOTTOM_RIM + x % TILE_COLUMNS
-                                 : record_at(across - 1, down) + RIGHT_RIM + row];
+      others[k] = GLOBAL_GET(&scratch[is_top ? record_at(x / TILE_COLUMNS, down - 1) + BOTTOM_RIM + x % TILE_COLUMNS
+                                             : record_at(across - 1, down) + RIGHT_RIM + row]);
     }
     // Peaks side by side are joined already, so the middle one stands for all three.
     const uint first = others[1] != NO_PEAK ? others[1] : others[0] != NO_PEAK ? others[0] : others[2];

@@ -139,6 +139,12 @@ KERNEL(morphology) {
   Phase phase = {IN_FRAME, OUT_FRAME, scratch, get_group_id(0) * OWN_BYTES - MARGIN};
   const int height = phase.to.height, row_end = phase.to.width * PIXEL_BYTES - phase.origin;
   const int own_end = min(MARGIN + OWN_BYTES, row_end);
+#if !CPU_SCHEDULE
+  // What spread() reads around the chunks in use.
+  const int used = min((own_end + MARGIN + CHUNK - 1) / CHUNK, TILE_PITCH);
+  if (ITEM >= used) UNROLLED(i, 2 * TILE_ROWS) memory[1 + i * TILE_PITCH + ITEM] = 0;
+  if (ITEM < 3) memory[ITEM ? 2 * TILE_ROWS * TILE_PITCH + ITEM : 0] = 0;
+#endif
   int turn = 0;
   _Pragma("unroll 1") for (int y = get_group_id(1) * band, end = min(y + band, height); y < end; y += TILE_ROWS) {
     int16 phases = values;

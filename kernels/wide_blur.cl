@@ -140,6 +140,11 @@ KERNEL(blur_coarse) {
   const Frame shrunk = IN_FRAME, lines = OUT_FRAME;
   const int c = (uint)get_group_id(0) % CHANNELS, left = (uint)get_group_id(0) / CHANNELS * STRIP_COLUMNS;
   const int width = min(STRIP_COLUMNS, lines.width - left);
+#if CPU_SCHEDULE
+  // The last run's lanes past the edge read further than the sums go.
+  if (width <= 0) return;
+  UNROLLED(i, ROWS) STORE(float, RUN, SHARED, &strip[i][(width - 1) / RUN * RUN + TAPS_ACROSS], (FloatRun)0);
+#endif
   EACH_BLOCK_ROW(y, lines.height) {
     EACH_RUN(column, width + TAPS_ACROSS) {
       Rows sums = no_rows();

@@ -68,6 +68,15 @@ inline void require_opencl() {
   if (!cv::ocl::haveOpenCL()) refuse("OpenCV ", cv::getVersionString(), " was built without OpenCL or cannot load it");
 }
 
+// OpenCV calls clRetainDevice(), which an older driver lacks.
+inline void require_opencl_1_2(GstCLContext* context) {
+  char version[1024] = "";
+  check(clGetDeviceInfo(gst_cl_context_get_device(context), CL_DEVICE_VERSION, sizeof version, version, nullptr),
+        "clGetDeviceInfo");
+  if (g_str_has_prefix(version, "OpenCL 1.1"))
+    refuse("OpenCV needs OpenCL 1.2, but ", gst_cl_context_get_device_name(context), " has ", version);
+}
+
 inline void require_current(GstCLContext* context) {
   require_opencl();
   // This also gives a new thread OpenCV's default context.
@@ -238,6 +247,7 @@ inline cv::UMat on_device(cv::UMat pixels, GstCLContext* context) {
 
 // Makes OpenCV, on this thread, work in `context`. It costs next to nothing if it does already.
 inline void use_context(GstCLContext* context) {
+  detail::require_opencl_1_2(context);
   detail::require_opencl();
   if (detail::is_bound(context)) return cv::ocl::setUseOpenCL(true);
   const cv::ocl::Context shared = cv::ocl::Context::fromHandle(gst_cl_context_get_handle(context));

@@ -90,8 +90,9 @@ MappingRef make_mapping(const lens::Source& source, const lens::InputFrame& inpu
                         const lens::ChromaOrigin& chroma_origin, const ContextRef& context) {
   const auto mapping = std::make_shared<Mapping>(Mapping{source, input, chroma_origin, context});
   if (!context || source.kind == lens::SourceKind::none) return mapping;
+  mapping->input.largest_map_bytes = std::min<cl_ulong>(context->device->info.max_allocation, SIZE_MAX);
   const auto make_table = [&](const lens::ChromaOrigin& origin) {
-    const auto [map, projection] = as_settings_error([&] { return source.fit(input, origin); });
+    const auto [map, projection] = as_settings_error([&] { return source.fit(mapping->input, origin); });
     mapping->projection = projection;
     return Table{Block::holding(context, map.positions), map.row_shift, map.pitch};
   };

@@ -16,6 +16,18 @@ bool has_live_source(GstElement* element) {
   return is_live;
 }
 
+// Before a plan makes tables and programs for frames that can never come.
+void check_frame_sizes(const Stream& stream) {
+  const DeviceInfo& device = stream.context->device->info;
+  const cl_ulong limit = std::min<cl_ulong>(device.max_allocation, G_MAXUINT);
+  for (const GstVideoInfo* frame : {&stream.in, &stream.out}) {
+    if (frame->size <= limit) continue;
+    throw Error(GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+                join("A ", frame->width, "x", frame->height, " frame of ", frame->size, " bytes is over the limit of ",
+                     limit, " on ", device.name));
+  }
+}
+
 }  // namespace
 
 Filter::Filter(GstElement* element, std::unique_ptr<Operation> operation)
@@ -74,6 +86,7 @@ void Filter::plan() {
   has_new_settings_ = false;
   const bool keeps_old_plan = negotiated_->is_planned && frames_ > 0;
   try {
+    check_frame_sizes(negotiated_->stream);
     Plan plan = explained([&] { return operation->plan_or_go_back(negotiated_->stream, keeps_old_plan); });
     change_stages(plan, [&](Stage& stage) {
       stage.meter = meter_;
@@ -112,6 +125,7 @@ void Filter::propose_allocation(GstQuery* query) {
 }
 
 void Filter::decide_allocation(GstQuery* query) {
+  if (!negotiated_) return;
   Negotiated& now = *negotiated_;
   now.consumer = find_consumer(query);
   if (now.consumer && now.consumer->device != context_->device) now.consumer.reset();

@@ -178,8 +178,10 @@ void gst_cl_filter_class_init(GstCLFilterClass* klass) {
     succeeds(element, [&] { filter(element).stop(); });
     return TRUE;
   };
-  transform.set_caps = [](GstBaseTransform* element, GstCaps* in, GstCaps* out) {
-    return succeeds(element, [&] { filter(element).set_caps(in, out); });
+  transform.set_caps = [](GstBaseTransform* element, GstCaps* in, GstCaps* out) -> gboolean {
+    // Caps that are refused come again, and the source adds an error of its own.
+    self(element)->has_failed |= !succeeds(element, [&] { filter(element).set_caps(in, out); });
+    return TRUE;
   };
   transform.propose_allocation = [](GstBaseTransform* element, GstQuery*, GstQuery* query) {
     return succeeds(element, [&] { filter(element).propose_allocation(query); });

@@ -15,7 +15,10 @@ GstVideoInfo parsed(GstCaps* caps) {
   }
   GstVideoInfo info;
   if (!gst_video_info_from_caps(&info, known.get())) {
-    throw Error(GST_STREAM_ERROR_FORMAT, join("Cannot work with ", Owned<gchar>(gst_caps_to_string(caps)).get()));
+    gst_caps_set_simple(known.get(), "width", G_TYPE_INT, 2, "height", G_TYPE_INT, 2, nullptr);
+    const char* cause =
+        gst_video_info_from_caps(&info, known.get()) ? "A frame must be below 4 GiB: " : "Cannot work with ";
+    throw Error(GST_STREAM_ERROR_FORMAT, join(cause, Owned<gchar>(gst_caps_to_string(caps)).get()));
   }
   return info;
 }

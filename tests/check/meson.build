@@ -37,6 +37,7 @@ suites = {
   'lens_map': {'dependencies': [lens_dep, opencv_dep, imgproc_dep]},
   'lens_rig': {'dependencies': [lens_dep, opencv_dep]},
   'lifetimes': {'kernels': true, 'dependencies': [gstcl_dep]},
+  'limits': {'env': {'OPENCL_LAYERS': small_device_layer.full_path()}},
   'morphology': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep]},
   'movers': {},
   'opencv_interop': {'kernels': true, 'dependencies': [gstcl_dep, opencv_dep, imgproc_dep]},
