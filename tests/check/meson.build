@@ -48,6 +48,7 @@ suites = {
   'remap_sampling': {'kernels': true},
   'remap_sources': {'kernels': true},
   'same_bytes': {'kernels': true},
+  'small_device': {'dependencies': [gstcl_dep, opencv_dep], 'env': {'OPENCL_LAYERS': small_device_layer.full_path(), 'GST_CL_SCHEDULE': 'gpu', 'GST_CL_MEMORY': 'unified'}},
   'sources': {'kernels': true, 'dependencies': [allocators_dep]},
   'threshold': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep]},
   'topology': {'kernels': true},
