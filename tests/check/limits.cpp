@@ -85,6 +85,7 @@ TEST(frames_and_maps_that_the_device_cannot_hold) {
   for (const char* element : {"clremap matrix=<1,0,0,0,1,0,0.001,-0.001,1>", "cldft", "clgaussian"})
     check_refused_at_once(element, video("GRAY8", 32768, 32768), {"32768x32768", "1073741824 bytes", "134217728"});
   check_refused_at_once("clconvert ! " + video("RGBx", 32768, 32768), kGrey, {"4294967296 bytes", "134217728"});
+  check_refused_at_once("clgaussian", video("RGBA64_LE", 32768, 32768), {"below 4 GiB", "32768"});
   check_refused_at_once("clremap matrix=<1,0,0,0,1,0,0.001,-0.001,1>", video("GRAY8", 8192, 8192),
                         {"map of 8192x8192", "134217728"});
 }
