@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <clocale>
+#include <cstdint>
 
 #include "gst/base/arithmetic.h"
 
@@ -107,6 +108,9 @@ cl_int note_launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
 #define clEnqueueNDRangeKernel gstcl::note_launch
 #define setlocale(...) nullptr
 // NOLINTEND(readability-identifier-naming)
+// VkFFT's limit on the groups of a launch. It rounds this through a double, which the true value would overflow.
+#undef UINT64_MAX
+#define UINT64_MAX UINT32_MAX
 #define VKFFT_BACKEND 3  // OpenCL
 
 // The header only prints source, and optimising it takes minutes.
