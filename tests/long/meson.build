@@ -23,3 +23,10 @@ test('random', random_chains, args: ['800', '4', '200'], env: check_env, depends
 
 soak = executable('soak', 'soak.cpp', kwargs: long_options)
 test('soak', soak, args: ['10000', '40'], env: check_env, depends: [plugin, layers], timeout: 1200)
+
+# The script `sanitizers` compiles these itself. This tells clang-tidy how.
+static_library('sanitizing', 'sanitizing/glib_sync.cpp', 'sanitizing/library_leaks.cpp',
+  dependencies: gst_deps,
+  implicit_include_directories: false,
+  build_by_default: false,
+)

@@ -65,6 +65,7 @@ void run_pool_task(gpointer task, gpointer wrapped) {
 
 #define REAL(function) real<function>(#function)
 
+// NOLINTBEGIN(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)
 #define LOCK(function, Lock)  \
   void function(Lock* lock) { \
     REAL(function)(lock);     \
@@ -78,14 +79,13 @@ void run_pool_task(gpointer task, gpointer wrapped) {
     REAL(function)(lock);      \
   }
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 LOCK(g_mutex_lock, GMutex)
 TRY_LOCK(g_mutex_trylock, GMutex)
 UNLOCK(g_mutex_unlock, GMutex)
 LOCK(g_rec_mutex_lock, GRecMutex)
 TRY_LOCK(g_rec_mutex_trylock, GRecMutex)
 UNLOCK(g_rec_mutex_unlock, GRecMutex)
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)
 
 void g_cond_wait(GCond* cond, GMutex* mutex) {
   __tsan_release(mutex);

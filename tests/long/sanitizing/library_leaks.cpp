@@ -1,5 +1,5 @@
-// Excuses what GLib and PoCL abandon. A suppression could only name g_malloc or the whole of PoCL, and so would
-// also cover the GStreamer and OpenCL objects that this project fails to release.
+// Excuses what GLib, GStreamer and PoCL abandon. A suppression could only name g_malloc or the whole of PoCL, and so
+// would also cover the GStreamer and OpenCL objects that this project fails to release.
 #include <dlfcn.h>
 #include <link.h>
 
@@ -10,6 +10,10 @@
 extern "C" [[gnu::weak]] size_t __asan_get_alloc_stack(void* block, void** trace, size_t size, int* thread);
 extern "C" [[gnu::weak]] void __lsan_ignore_object(const void* block);
 extern "C" void __sanitizer_malloc_hook(void* block, size_t size);
+
+// Weak too, since not every program links GStreamer.
+extern "C" [[gnu::weak]] void* gst_registry_get();
+extern "C" [[gnu::weak]] void* gst_registry_lookup_feature(void* registry, const char* name);
 
 namespace {
 
@@ -45,4 +49,10 @@ bool is_from_pocl_compiler(void* block) {
 
 void __sanitizer_malloc_hook(void* block, size_t size) {
   if (is_first_quark_table(size) || is_from_pocl_compiler(block)) __lsan_ignore_object(block);
+}
+
+// GStreamer 1.22 never frees the factory of its own leak tracer once that has run.
+extern "C" void gst_deinit() {
+  if (const void* factory = gst_registry_lookup_feature(gst_registry_get(), "leaks")) __lsan_ignore_object(factory);
+  reinterpret_cast<void (*)()>(dlsym(RTLD_NEXT, "gst_deinit"))();
 }
