@@ -122,8 +122,12 @@ TEST(branches_come_and_go_while_playing) {
     Witness end(child_of(bin.get(), "end"), of_branch);
     gst_bin_add(GST_BIN(playing.get()), bin.get());
     CHECK(gst_element_sync_state_with_parent(bin.get()));
+    // Between two buffers: a pad that is linked in the middle of a push gets the buffer without the events.
+    GST_PAD_STREAM_LOCK(pad_of(tee, "sink"));
     const Owned<GstPad> pad(gst_element_request_pad_simple(tee, "src_%u"));
-    CHECK_EQ(gst_pad_link(pad.get(), pad_of(bin.get(), "sink")), GST_PAD_LINK_OK);
+    const GstPadLinkReturn linked = gst_pad_link(pad.get(), pad_of(bin.get(), "sink"));
+    GST_PAD_STREAM_UNLOCK(pad_of(tee, "sink"));
+    CHECK_EQ(linked, GST_PAD_LINK_OK);
     const int frames = dice.between(0, 6);
     end.wait_for_frames(frames);
     gst_element_release_request_pad(tee, pad.get());

@@ -25,7 +25,7 @@ TEST(a_frame_past_the_largest_buffer_is_one_error) {
       "videotestsrc num-buffers=1 pattern=black ! video/x-raw,format=RGBx,width=8192,height=4100 ! clgaussian ! "
       "fakesink")
       .run()
-      .check_one_error({"at most 134217728"});
+      .check_one_error({"8192x4100", "limit of 134217728"});
 }
 
 TEST(opencv_is_refused_before_it_makes_a_newer_call) {
