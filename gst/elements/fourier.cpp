@@ -153,12 +153,26 @@ void enlarge_temporary_buffer(const VkFFTConfiguration& made, const cl::Context&
   std::swap(buffer(), *made.tempBuffer);
 }
 
+// VkFFT 1.2 forgets those of Bluestein's way back, and they would keep the whole OpenCL context alive.
+void release_return_kernels(VkFFTPlan& plan) {
+  for (size_t axis = 0; axis < std::size(plan.axes); ++axis) {
+    for (size_t pass = 0; pass < std::size(plan.axes[axis]); ++pass) {
+      VkFFTAxis& back = plan.inverseBluesteinAxes[axis][pass];
+      if (!back.kernel || back.kernel == plan.axes[axis][pass].kernel) continue;
+      clReleaseKernel(std::exchange(back.kernel, nullptr));
+      clReleaseProgram(std::exchange(back.program, nullptr));
+    }
+  }
+}
+
 }  // namespace
 
 // VkFFT keeps the addresses of these members.
 struct Fourier::Application {
   ~Application() {
-    if (is_made) deleteVkFFT(&vkfft);
+    if (!is_made) return;
+    release_return_kernels(*vkfft.localFFTPlan);
+    deleteVkFFT(&vkfft);
   }
 
   cl_device_id device;
