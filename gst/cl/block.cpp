@@ -61,10 +61,12 @@ Block::~Block() {
   // Not every driver keeps memory alive for a transfer that names it only by its address.
   if (transfer_()) clWaitForEvents(1, &transfer_());
   cl::Event unmapped;
-  if (host_ && clEnqueueUnmapMemObject(context_->upload(), pinned_() ? pinned_() : buffer_(), host_, 0, nullptr,
-                                       &unmapped()) == CL_SUCCESS) {
-    clWaitForEvents(1, &unmapped());
-  }
+  const auto unmap = [&] {
+    return clEnqueueUnmapMemObject(context_->upload(), pinned_() ? pinned_() : buffer_(), host_, 0, nullptr,
+                                   &unmapped()) == CL_SUCCESS;
+  };
+  // A driver never frees a buffer that is still mapped, so a refusal is worth a second try.
+  if (host_ && (unmap() || unmap())) clWaitForEvents(1, &unmapped());  // NOLINT(misc-redundant-expression)
 }
 
 bool Block::is_aligned() const {

@@ -107,8 +107,15 @@ Result enqueue(const char* name, Arguments... arguments) {
   const cl_uint wait_count = waits ? last_of<cl_uint>(arguments...) : 0;
   auto* const event = last_of<cl_event*>(arguments...);
   const bool strikes = state.strikes(name, true);
-  if (strikes && state.locked(state.fault).failure != Failure::later)
+  if (const Failure failure = state.locked(state.fault).failure; strikes && failure != Failure::later) {
+    // A lost device's mappings go with it, but this driver would keep the buffer of each.
+    if (failure == Failure::for_good && std::string_view(name).ends_with("UnmapMemObject")) {
+      driver.clEnqueueUnmapMemObject(queue, last_of<cl_mem>(arguments...), last_of<void*>(arguments...), wait_count,
+                                     waits, nullptr);
+      driver.clFinish(queue);
+    }
     return refuse<Result>(CL_OUT_OF_RESOURCES, arguments...);
+  }
 
   const bool fails = strikes || state.any_failed(wait_count, waits, queue);
   Result result{};
