@@ -12,8 +12,7 @@ extern "C" [[gnu::weak]] void __lsan_ignore_object(const void* block);
 extern "C" void __sanitizer_malloc_hook(void* block, size_t size);
 
 // Weak too, since not every program links GStreamer.
-extern "C" [[gnu::weak]] void* gst_registry_get();
-extern "C" [[gnu::weak]] void* gst_registry_lookup_feature(void* registry, const char* name);
+extern "C" [[gnu::weak]] void* gst_tracer_factory_get_list();
 
 namespace {
 
@@ -51,8 +50,8 @@ void __sanitizer_malloc_hook(void* block, size_t size) {
   if (is_first_quark_table(size) || is_from_pocl_compiler(block)) __lsan_ignore_object(block);
 }
 
-// GStreamer 1.22 never frees the factory of its own leak tracer once that has run.
+// GStreamer 1.22 never frees the factory of a tracer that has run.
 extern "C" void gst_deinit() {
-  if (const void* factory = gst_registry_lookup_feature(gst_registry_get(), "leaks")) __lsan_ignore_object(factory);
+  __lsan_ignore_object(gst_tracer_factory_get_list());
   reinterpret_cast<void (*)()>(dlsym(RTLD_NEXT, "gst_deinit"))();
 }
