@@ -3,7 +3,8 @@
 // OpenCL 1.1 orders nothing between work groups but atomics, and an atomic is known to be done only once its result
 // has come back. So each work item passes what its atomics returned. `finished` is zero between launches.
 INLINE bool is_last_group(global uint* finished, uint results, volatile local uint words[2]) {
-  if (results == UINT_MAX) atomic_xchg(&words[0], results);  // only so that the barrier waits for them
+  // Only so that the barrier waits for them. PoCL 3 miscompiles a branch here, so on a CPU every item stores.
+  if (!DECLARES_GROUP || results == UINT_MAX) atomic_xchg(&words[0], results);
   GROUP_BARRIER();
   if (ITEM == 0) {
     const bool is_last = atomic_inc(finished) + 1 == get_num_groups(0) * get_num_groups(1);
