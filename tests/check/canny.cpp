@@ -18,6 +18,7 @@ struct Canny {
   }
 
   [[nodiscard]] Picture expected(const Picture& input) const {
+    cv::setNumThreads(1);  // ThreadSanitizer cannot see how OpenCV joins its threads
     return changed_by(input, 1, [&](const cv::Mat& grey) {
       cv::Mat edges;
       cv::Canny(grey, edges, low, high, aperture, l2);
