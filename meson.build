@@ -30,12 +30,9 @@ if opencv_package.found()
   opencv_headers = opencv_package.partial_dependency(compile_args: true, includes: true)
   opencv_dirs = [opencv_package.get_variable('libdir')]
 else
-  opencv_headers = declare_dependency(
-    include_directories: include_directories(
-      import('fs').is_dir('/usr/include/opencv5') ? '/usr/include/opencv5' : '/usr/include/opencv4',
-      is_system: true,
-    ),
-  )
+  system_headers = meson.get_external_property('sys_root', '') + '/usr/include'
+  opencv_name = import('fs').is_dir(system_headers / 'opencv5') ? 'opencv5' : 'opencv4'
+  opencv_headers = declare_dependency(compile_args: '-isystem' + system_headers / opencv_name)
 endif
 # OpenCV 5 splits calib3d.
 has_opencv5 = cpp.find_library('opencv_geometry', dirs: opencv_dirs, required: false).found()

@@ -40,7 +40,13 @@ typedef struct {
   uint runs[MOST_RUNS];  // root, column, last row and first row, in 13, 9, 5 and 5 bits
 } Record;
 
-#define GLOBAL_GET(at) atomic_or(at, 0)
+// OpenCL C 1.1 has no atomic load or store but a volatile word. With atomic_or(at, 0) clcanny takes 30% longer.
+#ifndef ATOMIC_GET
+#define ATOMIC_GET(space, at) (*(volatile space uint*)(at))
+#define ATOMIC_SET(space, at, value) (*(volatile space uint*)(at) = (value))
+#endif
+#define GLOBAL_GET(at) ATOMIC_GET(global, at)
+#define GLOBAL_SET(at, value) ATOMIC_SET(global, at, value)
 #if CPU_SCHEDULE
 #define SHARED_GET(at) (*(at))
 #define SHARED_SET(at, value) (*(at) = (value))
@@ -48,8 +54,8 @@ typedef struct {
 #define SHARED_OR(at, bits) (*(at) |= (bits))
 #define SHARED_CMPXCHG(at, expected, value) (*(at) = (value), (expected))
 #else
-#define SHARED_GET GLOBAL_GET
-#define SHARED_SET atomic_xchg
+#define SHARED_GET(at) ATOMIC_GET(local, at)
+#define SHARED_SET(at, value) ATOMIC_SET(local, at, value)
 #define SHARED_INC atomic_inc
 #define SHARED_OR atomic_or
 #define SHARED_CMPXCHG atomic_cmpxchg
@@ -79,7 +85,7 @@ typedef struct {
     }                                                              \
   }
 DEFINE_FOREST(root_in_tile, unite_in_tile, SHARED, SHARED_GET, SHARED_SET, SHARED_CMPXCHG)
-DEFINE_FOREST(root_in_frame, unite_in_frame, global, GLOBAL_GET, atomic_xchg, atomic_cmpxchg)
+DEFINE_FOREST(root_in_frame, unite_in_frame, global, GLOBAL_GET, GLOBAL_SET, atomic_cmpxchg)
 
 INLINE int columns_in_tile(Frame frame) { return min(frame.width - TILE_LEFT, TILE_COLUMNS); }
 

@@ -3,7 +3,8 @@
 
 // Of the colours as they lie in memory, and then an offset.
 #define LUMA_FACTORS(job) as_float4((job)->source_values.s0123)
-#define CLIPPED(job, colour) LIMITED(colour, (uint)(job)->source_values.se, (uint)(job)->source_values.sf)
+#define BLACK(job) ((uint)(job)->source_values.se)
+#define WHITE(job) ((uint)(job)->source_values.sf)
 
 typedef int Located;
 
@@ -24,12 +25,23 @@ INLINE Loaded load(const Job* job, const Place* place, Located located) {
   return loaded;
 }
 
+INLINE Words clipped(const Job* job, Words pixels) {
+  Words result = 0;
+  UNROLLED(c, 3) {
+    const Words colour = bytes_of(pixels, IN_COLOUR_BYTE + c);
+    result |= (LIMITED(colour, BLACK(job), WHITE(job))) << 8 * (IN_COLOUR_BYTE + c);
+  }
+  return result;
+}
+
 INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
   const float4 factors = LUMA_FACTORS(job);
+  Loaded pixels = *loaded;
+  if (BLACK(job) > 0 || WHITE(job) < 255) UNROLLED(i, ROWS) pixels.rows[i] = clipped(job, pixels.rows[i]);
   UNROLLED(i, ROWS) {
     Floats level = factors.w;
     UNROLLED(c, 3) {
-      const Floats colour = TO_FLOATS(CLIPPED(job, bytes_of(loaded->rows[i], IN_COLOUR_BYTE + c)));
+      const Floats colour = TO_FLOATS(bytes_of(pixels.rows[i], IN_COLOUR_BYTE + c));
       level = fma((Floats)(c == 0 ? factors.x : c == 1 ? factors.y : factors.z), colour, level);
     }
     block[i].channel[0] = AS_WORDS(LIMITED(level, (Floats)0, (Floats)FULL_SCALE) + 0x1p23f) & FULL_SCALE;

@@ -23,3 +23,7 @@ FOR_LANES(16)
 
 // A hint, which Oclgrind lacks.
 #define __builtin_prefetch(address, is_write, locality)
+
+// Oclgrind takes only the atomic functions for atomic, and not the volatile words of kernels/hysteresis.cl.
+#define ATOMIC_GET(space, at) atomic_or(at, 0)
+#define ATOMIC_SET(space, at, value) atomic_xchg(at, value)
