@@ -19,16 +19,16 @@ struct Settings {
 std::vector<Property> properties() {
   using namespace property;
   return {choice("precision", "Of the transform", &Settings::precision,
-                 enum_type("GstCLDftPrecision", {{"auto", "Double on a CPU, else single"},
+                 enum_type("GstCLDftPrecision", {{"auto", "Double where the device has it"},
                                                  {"single", "32 bits: enough for a camera's pictures"},
                                                  {"double", "64 bits: for drawn patterns too"}}))};
 }
 
-// Doubles cost a CPU little, and most GPUs many times as much as floats.
+// With floats, the small bins of a drawn pattern are mostly rounding error.
 bool takes_doubles(Precision precision, const Context& context) {
   const DeviceInfo& device = context.device->info;
   const bool has_doubles = device.handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos;
-  if (precision == Precision::automatic) return context.cpu_schedule && has_doubles;
+  if (precision == Precision::automatic) return has_doubles;
   if (precision == Precision::doubles && !has_doubles)
     throw Error(GST_LIBRARY_ERROR_SETTINGS, join("precision=double needs cl_khr_fp64, which ", device.name, " lacks"));
   return precision == Precision::doubles;

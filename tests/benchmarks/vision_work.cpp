@@ -19,7 +19,7 @@ std::string element(Morphology step) {
 }
 std::string element(Laplacian /*step*/) { return "cllaplacian"; }
 std::string element(Canny /*step*/) { return "clcanny"; }
-std::string element(Spectrum /*step*/) { return "cldft"; }
+std::string element(Spectrum step) { return step.is_single ? "cldft precision=single" : "cldft"; }
 
 constexpr Blur kDefaultBlur{9, 1.2}, kBinomialBlur{5, 0};
 constexpr Distance kInkDepth{true, 3060};
@@ -66,6 +66,7 @@ std::vector<Work> single_elements() {
       {"cllaplacian", {Laplacian{}}, blurred},
       {"clcanny", {Canny{}}, blurred},
       {"cldft", {Spectrum{}}, grey},
+      {"cldft, single", {Spectrum{true}}, grey},
   };
 }
 

@@ -33,7 +33,9 @@ struct Laplacian {};
 struct Canny {
   static constexpr int kLow = 50, kHigh = 150;
 };
-struct Spectrum {};
+struct Spectrum {
+  bool is_single = false;
+};
 
 using Step = std::variant<Grey, Blur, Otsu, Threshold, Distance, Morphology, Laplacian, Canny, Spectrum>;
 using Steps = std::span<const Step>;

@@ -92,6 +92,8 @@ TEST(drawn_patterns_show_no_rounding_errors) {
   check(bars);
   if (has_doubles(harness.element("dft"))) {
     check(with_dot(bars, 0, 0, 234));
+    set_property(harness.element("dft"), "precision", "auto");
+    check(with_dot(bars, 0, 0, 234));
   } else {
     harness.messages().check_one_warning({"precision=double", "cl_khr_fp64"});
   }
