@@ -40,13 +40,12 @@ typedef struct {
   uint runs[MOST_RUNS];  // root, column, last row and first row, in 13, 9, 5 and 5 bits
 } Record;
 
-// OpenCL C 1.1 has no atomic load or store but a volatile word. With atomic_or(at, 0) clcanny takes 30% longer.
-#ifndef ATOMIC_GET
-#define ATOMIC_GET(space, at) (*(volatile space uint*)(at))
-#define ATOMIC_SET(space, at, value) (*(volatile space uint*)(at) = (value))
+// Work items race on the forest's words, and need only that a word moves whole. OpenCL C 1.1 has no relaxed atomics,
+// and with its own atomics, or with volatile, a photograph takes an H100 30% longer.
+#ifndef WORD_GET
+#define WORD_GET(at) (*(at))
+#define WORD_SET(at, value) (*(at) = (value))
 #endif
-#define GLOBAL_GET(at) ATOMIC_GET(global, at)
-#define GLOBAL_SET(at, value) ATOMIC_SET(global, at, value)
 #if CPU_SCHEDULE
 #define SHARED_GET(at) (*(at))
 #define SHARED_SET(at, value) (*(at) = (value))
@@ -54,8 +53,8 @@ typedef struct {
 #define SHARED_OR(at, bits) (*(at) |= (bits))
 #define SHARED_CMPXCHG(at, expected, value) (*(at) = (value), (expected))
 #else
-#define SHARED_GET(at) ATOMIC_GET(local, at)
-#define SHARED_SET(at, value) ATOMIC_SET(local, at, value)
+#define SHARED_GET WORD_GET
+#define SHARED_SET WORD_SET
 #define SHARED_INC atomic_inc
 #define SHARED_OR atomic_or
 #define SHARED_CMPXCHG atomic_cmpxchg
@@ -85,7 +84,7 @@ typedef struct {
     }                                                              \
   }
 DEFINE_FOREST(root_in_tile, unite_in_tile, SHARED, SHARED_GET, SHARED_SET, SHARED_CMPXCHG)
-DEFINE_FOREST(root_in_frame, unite_in_frame, global, GLOBAL_GET, GLOBAL_SET, atomic_cmpxchg)
+DEFINE_FOREST(root_in_frame, unite_in_frame, global, WORD_GET, WORD_SET, atomic_cmpxchg)
 
 INLINE int columns_in_tile(Frame frame) { return min(frame.width - TILE_LEFT, TILE_COLUMNS); }
 
@@ -212,14 +211,14 @@ KERNEL(join_tiles) {
   IN_GROUP(i, TILE_COLUMNS + TILE_ROWS) {
     const bool is_top = i < TILE_COLUMNS;
     if (is_top ? down == 0 : across == 0) continue;
-    const uint own = GLOBAL_GET(&scratch[OWN_RECORD + (is_top ? TOP_RIM + i : LEFT_RIM + i - TILE_COLUMNS)]);
+    const uint own = WORD_GET(&scratch[OWN_RECORD + (is_top ? TOP_RIM + i : LEFT_RIM + i - TILE_COLUMNS)]);
     if (own == NO_PEAK) continue;
     uint others[3];
     UNROLLED(k, 3) {
       const uint x = clamp(TILE_LEFT + i + k - 1, 0, OUT_FRAME.width - 1);
       const uint row = clamp(i - TILE_COLUMNS + k - 1, 0, TILE_ROWS - 1);
-      others[k] = GLOBAL_GET(&scratch[is_top ? record_at(x / TILE_COLUMNS, down - 1) + BOTTOM_RIM + x % TILE_COLUMNS
-                                             : record_at(across - 1, down) + RIGHT_RIM + row]);
+      others[k] = WORD_GET(&scratch[is_top ? record_at(x / TILE_COLUMNS, down - 1) + BOTTOM_RIM + x % TILE_COLUMNS
+                                           : record_at(across - 1, down) + RIGHT_RIM + row]);
     }
     // Peaks side by side are joined already, so the middle one stands for all three.
     const uint first = others[1] != NO_PEAK ? others[1] : others[0] != NO_PEAK ? others[0] : others[2];

@@ -24,6 +24,6 @@ FOR_LANES(16)
 // A hint, which Oclgrind lacks.
 #define __builtin_prefetch(address, is_write, locality)
 
-// Oclgrind takes only the atomic functions for atomic, and not the volatile words of kernels/hysteresis.cl.
-#define ATOMIC_GET(space, at) atomic_or(at, 0)
-#define ATOMIC_SET(space, at, value) atomic_xchg(at, value)
+// The one race that is meant, in kernels/hysteresis.cl. As atomics these leave its other accesses to be checked.
+#define WORD_GET(at) atomic_or(at, 0)
+#define WORD_SET(at, value) atomic_xchg(at, value)

@@ -11,17 +11,20 @@
 namespace gstcl {
 namespace {
 
-// One frame at a time, so that no two frames' kernels share the device.
+// A GPU gets one frame at a time, or two frames' kernels would share it. A CPU has one queue, and its cores must not
+// fall asleep.
 double kernel_ms(Bench& bench, const Work& work, cv::Size size) {
   spy::LaunchRecorder recorder;
   Feed feed = bench.feed(work, size, Origin::kDevice, Ending::kDiscard);
   feed.warm_up();
   recorder.take();
-  return median_of(25, [&] {
-    feed.run(1);
+  const int frames = bench.on_cpu ? 12 : 1;
+  return median_of(bench.on_cpu ? 7 : 25, [&] {
+    feed.run(frames);
     const std::vector<spy::Launch> launches = recorder.take();
     return std::accumulate(launches.begin(), launches.end(), 0.0,
-                           [](double sum, const spy::Launch& launch) { return sum + launch.ms(); });
+                           [](double sum, const spy::Launch& launch) { return sum + launch.ms(); }) /
+           frames;
   });
 }
 
