@@ -40,7 +40,7 @@ struct Table {
 
 TEST(counts_frames_and_transfers_and_names_what_was_fused) {
   for (const char* memory : {"unified", "discrete"}) {
-    const Table table(kSource + camera_chain(" ! queue ! ") + kReader, {{"GST_CL_MEMORY", memory}});
+    const Table table(join(kSource, camera_chain(" ! queue ! "), kReader), {{"GST_CL_MEMORY", memory}});
     const Case label(table.text);
     for (const std::string name : {"demosaic", "tone", "remap", "blur"}) {
       CHECK_EQ(table.at(name, kFrames), "7");
