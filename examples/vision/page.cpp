@@ -1,5 +1,6 @@
 #include "examples/vision/page.h"
 
+#include <opencv2/calib3d.hpp>  // where OpenCV 5 has parts of imgproc
 #include <opencv2/imgproc.hpp>
 #include <string>
 #include <string_view>

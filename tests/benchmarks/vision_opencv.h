@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <opencv2/calib3d.hpp>  // where OpenCV 5 has parts of imgproc
 
 #include "tests/benchmarks/vision_work.h"
 

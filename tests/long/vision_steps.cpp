@@ -1,4 +1,6 @@
 // The vision elements, against OpenCV, and clkernel.
+#include <opencv2/calib3d.hpp>  // where OpenCV 5 has parts of imgproc
+
 #include "tests/benchmarks/vision_opencv.h"
 #include "tests/check/support/opencv.h"
 #include "tests/long/steps.h"
