@@ -5,9 +5,12 @@ vision_example = executable('gst-cl-vision', 'main.cpp', 'page.cpp',
 )
 
 if get_option('tests')
+  # Saving a program takes PoCL longer than any of these runs.
+  vision_env = environment(check_env + {'GST_CL_CACHE_MAX_BYTES': '0'})
+  vision_env.prepend('PATH', gst_tools_dir)
   test('vision_examples', find_program('check'),
     args: [vision_example, meson.project_source_root() / 'docs'],
-    env: check_env + {'GST_CL_CACHE_MAX_BYTES': '0'},  # saving a program takes PoCL longer than any of these runs
+    env: vision_env,
     depends: plugin,
     timeout: 600,
   )

@@ -18,7 +18,8 @@ struct Canny {
   }
 
   [[nodiscard]] Picture expected(const Picture& input) const {
-    cv::setNumThreads(1);  // ThreadSanitizer cannot see how OpenCV joins its threads
+    cv::ipp::setUseIPP(false);  // which rounds in a way of its own
+    cv::setNumThreads(1);       // ThreadSanitizer cannot see how OpenCV joins its threads
     return changed_by(input, 1, [&](const cv::Mat& grey) {
       cv::Mat edges;
       cv::Canny(grey, edges, low, high, aperture, l2);

@@ -26,6 +26,7 @@ Trial against_opencv(const std::string& properties, const Frame& frame, const Ch
                      bool keeps_alpha = false) {
   return {properties, [=, &input = std::get<Picture>(frame)](const Picture& output, GstElement*) {
             const auto result = [&](const cv::Mat& plane) {
+              cv::ipp::setUseIPP(false);  // which rounds in a way of its own
               cv::Mat changed;
               change(plane, changed);
               return changed;
