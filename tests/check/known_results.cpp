@@ -1,7 +1,6 @@
 // What gst-cl-info --check knows: that it covers every element, and that its digests are of right pictures.
 #include "tools/known_results.h"
 
-#include <opencv2/calib3d.hpp>  // where OpenCV 5 has parts of imgproc
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
 

@@ -22,9 +22,9 @@ random_chains = executable('random-chains',
 test('random', random_chains, args: ['800', '4', '200'], env: check_env, depends: [plugin, layers], timeout: 1200)
 
 soak = executable('soak', 'soak.cpp', kwargs: long_options)
-# What malloc keeps for each thread would count as in use.
-soak_env = check_env + {'GLIBC_TUNABLES': 'glibc.malloc.tcache_count=0'}
-test('soak', soak, args: ['10000', '40'], env: soak_env, depends: [plugin, layers], timeout: 1200)
+# What glibc keeps for each thread would count as in use.
+soak_env = check_env + {'GLIBC_TUNABLES': 'glibc.malloc.tcache_count=0:glibc.malloc.arena_max=1:glibc.pthread.stack_cache_size=0'}
+test('soak', soak, args: ['10000', '40'], env: soak_env, is_parallel: false, depends: [plugin, layers], timeout: 1200)
 
 # The script `sanitizers` compiles these itself. This tells clang-tidy how.
 static_library('sanitizing', 'sanitizing/glib_sync.cpp', 'sanitizing/library_leaks.cpp',

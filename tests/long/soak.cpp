@@ -1,7 +1,9 @@
 // Run by tests/long/soak. The camera chain takes all the frames and state cycles. A chain of every element then takes
 // a tenth as many, with the device's own schedule and memory model and with those of a discrete GPU.
 #include <malloc.h>
+#include <sys/prctl.h>
 
+#include <atomic>
 #include <fstream>
 #include <iomanip>
 #include <map>
@@ -44,6 +46,7 @@ class Soak {
   void stream(const std::string& name, const std::string& chain, int frames) {
     Harness harness(chain);
     drop_element_messages(harness.element("tone"));
+    const bool posts = get_property<gboolean>(harness.element("tone"), "post-messages");
     const std::vector<Mosaic> inputs[] = {footage(5, "rggb", kFrameSizes[0]), footage(5, "rggb", kFrameSizes[1])};
     const int per_reading = (frames + kReadings - 1) / kReadings;
     const int per_size = std::clamp(per_reading / 2, 1, kResizeEvery);
@@ -54,7 +57,10 @@ class Soak {
         if (frame % per_size == 0) harness.set_input_caps(input.caps());
         if (frame % kChangeEvery == 0) change_properties(harness, frame / kChangeEvery);
         if (frame % kFlushEvery == 0) harness.flush();
+        const int dropped = dropped_messages_;
         const Owned<GstBuffer> output = harness.process(pack(input));
+        // A message that waits for its thread holds a buffer, so how many there are would depend on the scheduler.
+        while (posts && dropped_messages_ == dropped) g_thread_yield();
         if (frame % 64 < 48) CHECK(!bytes_of(output.get()).empty());
         drop_events(harness);
       }
@@ -90,12 +96,15 @@ class Soak {
   bool is_flat = true;
 
  private:
+  static inline std::atomic<int> dropped_messages_ = 0;
+
   // Messages would keep them all.
   static void drop_element_messages(GstElement* element) {
     const Owned<GstBus> bus(gst_element_get_bus(GST_ELEMENT(GST_OBJECT_PARENT(element))));
     const GstBusSyncHandler drop = [](GstBus*, GstMessage* message, gpointer) {
       if (GST_MESSAGE_TYPE(message) != GST_MESSAGE_ELEMENT) return GST_BUS_PASS;
       gst_message_unref(message);
+      ++dropped_messages_;
       return GST_BUS_DROP;
     };
     gst_bus_set_sync_handler(bus.get(), drop, nullptr, nullptr);
@@ -109,6 +118,9 @@ class Soak {
   }
 
   [[nodiscard]] Reading read() const {
+    // Idle threads are not ours, and take a moment to go.
+    g_thread_pool_stop_unused_threads();
+    g_usleep(G_USEC_PER_SEC / 50);
     malloc_trim(0);
     const struct mallinfo2 heap = mallinfo2();
     Reading reading = {{"heap bytes", heap.uordblks + heap.hblkhd},
@@ -170,5 +182,6 @@ bool stays_flat(const std::vector<int>& numbers) {
 
 int main(int argc, char** argv) {
   using namespace gstcl::test;
+  prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);  // or resident memory grows whenever the kernel gathers pages
   return run_program({argv + 1, argv + argc}, "soak [FRAMES [STATE_CYCLES]]", {1'000'000, 2'000}, stays_flat);
 }
