@@ -22,6 +22,12 @@ auto rank(const DeviceInfo& device) {
   return std::tuple(device.is_gpu, !device.shares_host_memory, device.compute_units);
 }
 
+// The first among equals. `devices` is not empty.
+const DeviceInfo& best_of(const std::vector<DeviceInfo>& devices) {
+  return *std::max_element(devices.begin(), devices.end(),
+                           [](const DeviceInfo& a, const DeviceInfo& b) { return rank(a) < rank(b); });
+}
+
 bool is_index(const std::string& wanted) {
   return g_ascii_string_to_unsigned(wanted.c_str(), 10, 0, 99, nullptr, nullptr);
 }
@@ -97,15 +103,15 @@ DeviceInfo select_device(const std::string& wanted) {
   if (is_number && std::stoul(wanted) < devices.size()) return devices[std::stoul(wanted)];
 
   // A small number is an index even when out of range: "1" must not find "H100". "4090" is part of a name.
-  const DeviceInfo* best = nullptr;
+  std::vector<DeviceInfo> matching;
   for (const DeviceInfo& device : devices) {
-    if (!is_number && matches(device, lower_case(wanted)) && (!best || rank(device) > rank(*best))) best = &device;
+    if (!is_number && matches(device, lower_case(wanted))) matching.push_back(device);
   }
-  if (!best) {
+  if (matching.empty()) {
     throw Error(GST_RESOURCE_ERROR_NOT_FOUND,
                 join("No OpenCL device matches \"", wanted, "\"; found ", numbered(devices)));
   }
-  return *best;
+  return best_of(matching);
 }
 
 std::string reason_for_choice(const std::string& wanted) {
@@ -116,8 +122,7 @@ std::string reason_for_choice(const std::string& wanted) {
     return device.handle() == chosen.handle() || !matches(device, lower_case(wanted));
   });
   if (rivals.empty()) return wanted.empty() ? "it is the only device" : "it is the only match";
-  const DeviceInfo& next = *std::max_element(
-      rivals.begin(), rivals.end(), [](const DeviceInfo& a, const DeviceInfo& b) { return rank(a) < rank(b); });
+  const DeviceInfo& next = best_of(rivals);
   if (chosen.is_gpu != next.is_gpu) return "a GPU comes before other devices";
   if (chosen.shares_host_memory != next.shares_host_memory) return "a device with its own memory comes first";
   return chosen.compute_units != next.compute_units ? "it has the most compute units of its kind"
@@ -141,8 +146,7 @@ DeviceInfo device_of(const cl::Context& context, const cl::Device& required) {
         GST_RESOURCE_ERROR_NOT_FOUND,
         join("The OpenCL context has no device that is available and has a compiler; found ", numbered(unusable)));
   }
-  return *std::max_element(usable.begin(), usable.end(),
-                           [](const DeviceInfo& a, const DeviceInfo& b) { return rank(a) < rank(b); });
+  return best_of(usable);
 }
 
 }  // namespace gstcl
