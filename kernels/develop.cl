@@ -13,27 +13,28 @@ INLINE float4 gains_of(const Job* job) {
   return given * (HAS_MEASURED_GAINS(job) ? *(global const float4*)job->source_findings : (float4)(1, 1, 1, 0x1p16f));
 }
 
-INLINE global const ushort* flat_row(const Job* job, int y) {
-  return (global const ushort*)job->source_table + (size_t)y * ((job->in.width + 15 & ~15) + 2 * FLAT_MARGIN) +
+INLINE global const float* flat_row(const Job* job, int y) {
+  return (global const float*)job->source_table + (size_t)y * ((job->in.width + 15 & ~15) + 2 * FLAT_MARGIN) +
          FLAT_MARGIN;
 }
 
 // `x` is even.
-INLINE Ints flat_lanes(const Job* job, int x, int y) {
+INLINE Floats flat_lanes(const Job* job, int x, int y) {
 #if !HAS_FLAT_FIELD
-  return 0;
+  return 1;
 #elif CPU_SCHEDULE
-  return CONVERT(int16, LOAD(ushort, 16, global, flat_row(job, y) + x));
+  return LOAD(float, 16, global, flat_row(job, y) + x);
 #else
-  const uint2 pairs = vload2(0, (global const uint*)(flat_row(job, y) + x));
-  return as_int4((uint4)(pairs.x & 0xffff, pairs.x >> 16, pairs.y & 0xffff, pairs.y >> 16));
+  global const float2* pairs = (global const float2*)(flat_row(job, y) + x);
+  return (Floats)(pairs[0], pairs[1]);
 #endif
 }
 
 // For lanes that start at an even column. `y` need only have the row's parity.
-INLINE Floats developed(const Job* job, float4 gains, Ints samples, Ints flat, int y) {
+INLINE Floats developed(const Job* job, float4 gains, Ints samples, Floats flat, int y) {
   Floats gain = IS_GREEN(y) ? (Floats)gains.y : (Floats)(IS_RED_ROW(y) ? gains.x : gains.z);
-  if (HAS_FLAT_FIELD) gain = TO_FLOATS(TO_FLOATS(samples) < gains.w ? flat : max(flat, (Ints)4096)) * (gain * 0x1p-12f);
-  const Floats level = fma(TO_FLOATS(samples), gain, gain * -SENSOR_BLACK(job));
+  if (HAS_FLAT_FIELD) gain *= TO_FLOATS(samples) < gains.w ? flat : AT_LEAST(flat, (Floats)1);
+  // Black comes off first, where that is exact: the gain and the matrix would magnify a rounding.
+  const Floats level = (TO_FLOATS(samples) - SENSOR_BLACK(job)) * gain;
   return LIMITED(level, (Floats)0, (Floats)1);
 }

@@ -3,7 +3,8 @@
 typedef int Located;
 
 typedef struct {
-  Ints samples[ROWS], flat[ROWS];
+  Ints samples[ROWS];
+  Floats flat[ROWS];
 } Loaded;
 
 INLINE Located locate(const Job* job, const Place* place) { return 0; }
@@ -23,11 +24,11 @@ INLINE Loaded load(const Job* job, const Place* place, Located located) {
     const int y = row_in(place, i);
     Lanes samples = {AS_WORDS(place->columns)}, flat = samples;
     EACH_LANE(k) {
-      if (HAS_FLAT_FIELD) flat.lane[k] = flat_row(job, y)[samples.lane[k]];
+      if (HAS_FLAT_FIELD) flat.lane[k] = as_uint(flat_row(job, y)[samples.lane[k]]);
       samples.lane[k] = sample_at(row_of(job->in, y), samples.lane[k]);
     }
     loaded.samples[i] = AS_INTS(samples.all);
-    loaded.flat[i] = AS_INTS(flat.all);
+    loaded.flat[i] = WIDE(as_float)(flat.all);
   }
   return loaded;
 }

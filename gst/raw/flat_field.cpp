@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <cstdint>
 #include <stdexcept>
 
 #include "gst/base/arithmetic.h"
@@ -12,6 +12,7 @@ namespace gstcl::raw {
 namespace {
 
 constexpr int kMargin = 16;
+constexpr double kLargestGain = 16;
 
 size_t stride_of(const Format& format, const FlatFrame& frame) {
   const size_t row_bytes = format.row_bytes(frame.width), size = frame.bytes.size();
@@ -50,10 +51,10 @@ FlatField flat_field(const Format& format, const FlatFrame& frame, double black)
   const size_t pitch = round_up(frame.width, 16) + 2 * kMargin;
   FlatField gains(pitch * frame.height);
   for (int y = 0; y < frame.height; ++y) {
-    uint16_t* row = &gains[y * pitch + kMargin];
+    float* row = &gains[y * pitch + kMargin];
     for (int x = 0; x < frame.width; ++x) {
       const double gain = sums[colour(x, y)] / (counts[colour(x, y)] * std::max(lit(x, y), 1e-9));
-      row[x] = static_cast<uint16_t>(std::lrint(std::min(gain * 4096, 65535.0)));
+      row[x] = static_cast<float>(std::min(gain, kLargestGain));
     }
     for (int i = 1; i <= 2; ++i) {
       row[-i] = row[i];

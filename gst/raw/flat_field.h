@@ -1,7 +1,6 @@
 // The gain for each sample that evens out a lens's shading. Plain C++.
 #pragma once
 
-#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -9,9 +8,9 @@
 
 namespace gstcl::raw {
 
-// Gains with 12 binary places, in rows of the width rounded up to 16 with 16 more on each side. Two samples past each
-// end mirror the row, as kernels/develop.cl reads them.
-using FlatField = std::vector<uint16_t>;
+// Gains in rows of the width rounded up to 16, with 16 more on each side. Two samples past each end mirror the row, as
+// kernels/develop.cl reads them. With only 16 bits, a colour matrix would magnify their rounding beyond a level.
+using FlatField = std::vector<float>;
 
 struct FlatFrame {
   std::string_view bytes;

@@ -157,6 +157,19 @@ TEST(a_flat_field_is_exact_with_every_other_correction) {
   }
 }
 
+// Both magnify any rounding that comes before them.
+TEST(a_strong_matrix_and_a_narrow_range_stay_within_a_level) {
+  TempDir dir;
+  const Mosaic flat = vignetted_wall(kDeep.input, kSmall), mosaic(kDeep.input, kSmall, noise);
+  const Correction shaded = {.black = 100, .matrix = {9, -4, -4, -4, 9, -4, -4, -4, 9}, .flat = flat};
+  shaded.check(filter(kDeep.chain(shaded.properties() + flat_property(dir, flat.bytes())), mosaic), kMalvar, mosaic);
+
+  Mosaic faint = mosaic;
+  for (double& sample : faint.plane.samples) sample = 4000 + std::fmod(sample, 4);
+  const Correction narrow = {.black = 4000, .white = 4003, .gains = {0.9, 0.7, 1.1}, .matrix = shaded.matrix};
+  narrow.check(filter(kDeep.chain(narrow.properties()), faint), kMalvar, faint);
+}
+
 TEST(a_flat_field_evens_out_its_own_wall) {
   const Mosaic wall = vignetted_wall(kDeep.input, kSmall);
   const Gains means = colour_means(wall, 0, [](int, int) { return true; });
