@@ -1,7 +1,7 @@
 // clautogamma: docs/clautogamma.md, kernels/histogram.cl, curve.cl and tone.cl.
 
 #include "gst/base/arithmetic.h"
-#include "gst/base/workers.h"
+#include "gst/base/poster.h"
 #include "gst/elements/elements.h"
 #include "gst/elements/tone_curves.h"
 #include "gst/filter/operation.h"
@@ -125,23 +125,22 @@ class AutoGamma : public OperationWith<Settings> {
     }
     if (!posted_scale_) return;
     stage.findings->start_download();
-    last_message_ = poster_.run([element = element, curves = stage.findings, scale = posted_scale_,
-                                 timestamp = GST_BUFFER_PTS(frame)]() mutable {
-      // A device that fails is reported by the stream.
-      Owned<GstStructure> fields = describe_curves(*std::exchange(curves, nullptr), *scale);
+    // A device that fails is reported by the stream.
+    poster_.post(source_pad(), [curves = stage.findings, scale = posted_scale_, timestamp = GST_BUFFER_PTS(frame)] {
+      Owned<GstStructure> fields = describe_curves(*curves, *scale);
       gst_structure_set(fields.get(), "timestamp", G_TYPE_UINT64, timestamp, nullptr);
-      gst_element_post_message(element, gst_message_new_element(GST_OBJECT(element), fields.release()));
+      return fields;
     });
   }
 
+  [[nodiscard]] GstPad* source_pad() const { return GST_BASE_TRANSFORM_SRC_PAD(element); }
+
   void forget_past() override { has_past_ = false; }
 
-  void drain() override {
-    if (last_message_.valid()) last_message_.wait();
-  }
+  void drain() override { poster_.drain_unless_flushing(source_pad()); }
 
   void stop() override {
-    drain();
+    poster_.drain();
     totals_ = {};
     curves_.reset();
   }
@@ -151,9 +150,7 @@ class AutoGamma : public OperationWith<Settings> {
   std::shared_ptr<BlockPool> curves_;
   bool has_past_ = false;
   std::shared_ptr<const ToneScale> posted_scale_;  // while messages are wanted
-  // The stream does not wait for the device, so another thread does.
-  Workers poster_{1};
-  std::future<void> last_message_;
+  Poster poster_;
 };
 
 }  // namespace
