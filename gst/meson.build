@@ -1,3 +1,37 @@
+# Each is elements/NAME.cpp, and its tests are tests/check/NAME.cpp.
+elements = [
+  'auto_gamma',
+  'bayer_parse',
+  'bayer_to_rgb',
+  'canny',
+  'convert',
+  'dft',
+  'distance',
+  'gaussian',
+  'laplacian',
+  'morphology',
+  'movers',
+  'remap',
+  'threshold',
+  'user_kernel',
+]
+# The other files in elements/.
+element_parts = [
+  'convert_caps',
+  'demosaic',
+  'dump_parser',
+  'fourier',
+  'gaussian_stages',
+  'gaussian_weights',
+  'morphology_passes',
+  'raw_frame',
+  'recolour',
+  'resample',
+  'tone_curves',
+  'user_program',
+  'user_source',
+]
+
 # Each layer includes only those named before it.
 subdir('base')
 subdir('raw')

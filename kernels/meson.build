@@ -1,54 +1,6 @@
-fs = import('fs')
-
-kernel_entries = ''
-foreach name : [
-  'bayer.cl',
-  'blur.cl',
-  'blur_common.cl',
-  'canny.cl',
-  'chunks.cl',
-  'colours.cl',
-  'convert.cl',
-  'curve.cl',
-  'curves.cl',
-  'decode.cl',
-  'defects.cl',
-  'develop.cl',
-  'directional_colours.cl',
-  'directional_green.cl',
-  'distance.cl',
-  'distance_across.cl',
-  'fetch.cl',
-  'float_math.cl',
-  'frame.cl',
-  'histogram.cl',
-  'hysteresis.cl',
-  'lanes.cl',
-  'laplacian.cl',
-  'last_group.cl',
-  'luma.cl',
-  'morphology.cl',
-  'mosaic.cl',
-  'otsu.cl',
-  'output.cl',
-  'packing.h',
-  'pixel.cl',
-  'plain.cl',
-  'remap.cl',
-  'remap_blend.cl',
-  'remap_positions.cl',
-  'remap_taps.cl',
-  'resample.cl',
-  'samples.cl',
-  'soft_double.cl',
-  'spectrum.cl',
-  'store.cl',
-  'threshold.cl',
-  'tone.cl',
-  'white_balance.cl',
-  'wide_blur.cl',
-]
-  kernel_entries += '{"@0@", R"opencl(@1@)opencl"},\n'.format(name, fs.read(name))
-endforeach
-
-configure_file(input: 'embedded.h.in', output: 'embedded.h', configuration: {'ENTRIES': kernel_entries})
+embedded_kernels = custom_target(
+  command: [find_program('embed.py'), '@OUTPUT@', '@DEPFILE@'],
+  depend_files: 'embedded.h.in',
+  depfile: 'embedded.d',
+  output: 'embedded.h',
+)

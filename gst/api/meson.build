@@ -1,33 +1,5 @@
 element_sources = []
-foreach name : [
-  'auto_gamma',
-  'bayer_parse',
-  'bayer_to_rgb',
-  'canny',
-  'convert',
-  'convert_caps',
-  'demosaic',
-  'dft',
-  'distance',
-  'dump_parser',
-  'fourier',
-  'gaussian',
-  'gaussian_stages',
-  'gaussian_weights',
-  'laplacian',
-  'morphology',
-  'morphology_passes',
-  'movers',
-  'raw_frame',
-  'recolour',
-  'remap',
-  'resample',
-  'threshold',
-  'tone_curves',
-  'user_kernel',
-  'user_program',
-  'user_source',
-]
+foreach name : elements + element_parts
   element_sources += files('../elements' / name + '.cpp')
 endforeach
 

@@ -153,8 +153,6 @@ class AutoGamma : public OperationWith<Settings> {
   Poster poster_;
 };
 
-}  // namespace
-
 const ElementInfo kAutoGamma = {
     .type_name = "GstCLAutoGamma",
     .long_name = "OpenCL automatic gamma",
@@ -165,4 +163,7 @@ const ElementInfo kAutoGamma = {
     .create = create<AutoGamma>,
 };
 
+const Registration kRegistration("clautogamma", [] { return register_filter(kAutoGamma); });
+
+}  // namespace
 }  // namespace gstcl

@@ -207,8 +207,6 @@ void instance_init(GTypeInstance* instance, gpointer /*klass*/) {
   GST_PAD_UNSET_PROXY_ALLOCATION(self->parent.sinkpad);
 }
 
-}  // namespace
-
 GType bayer_parse_type() {
   static const GType type =
       g_type_register_static_simple(GST_TYPE_BASE_PARSE, "GstCLBayerParse", sizeof(GstCLBayerParseClass), class_init,
@@ -216,4 +214,7 @@ GType bayer_parse_type() {
   return type;
 }
 
+const Registration kRegistration("clbayerparse", bayer_parse_type);
+
+}  // namespace
 }  // namespace gstcl

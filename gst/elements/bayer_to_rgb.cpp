@@ -175,8 +175,6 @@ class BayerToRgb : public OperationWith<Settings> {
   BlockRef measured_;  // mutex_; the newest frame's gains, until they are read back
 };
 
-}  // namespace
-
 const ElementInfo kBayerToRgb = {
     .type_name = "GstCLBayer2RGB",
     .long_name = "OpenCL Bayer to RGB",
@@ -187,4 +185,7 @@ const ElementInfo kBayerToRgb = {
     .create = create<BayerToRgb>,
 };
 
+const Registration kRegistration("clbayer2rgb", [] { return register_filter(kBayerToRgb); });
+
+}  // namespace
 }  // namespace gstcl

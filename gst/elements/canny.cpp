@@ -68,8 +68,6 @@ class Canny : public OperationWith<Settings> {
   }
 };
 
-}  // namespace
-
 const ElementInfo kCanny = {
     .type_name = "GstCLCanny",
     .long_name = "OpenCL Canny edge detector",
@@ -80,4 +78,7 @@ const ElementInfo kCanny = {
     .create = create<Canny>,
 };
 
+const Registration kRegistration("clcanny", [] { return register_filter(kCanny); });
+
+}  // namespace
 }  // namespace gstcl

@@ -203,8 +203,6 @@ class Convert : public OperationWith<Settings> {
   Size input_size_;  // size_mutex_; as an atomic it would need libatomic with Clang
 };
 
-}  // namespace
-
 const ElementInfo kConvert = {
     .type_name = "GstCLConvert",
     .long_name = "OpenCL converter",
@@ -215,4 +213,7 @@ const ElementInfo kConvert = {
     .create = create<Convert>,
 };
 
+const Registration kRegistration("clconvert", [] { return register_filter(kConvert); });
+
+}  // namespace
 }  // namespace gstcl

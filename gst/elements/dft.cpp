@@ -68,8 +68,6 @@ class Dft : public OperationWith<Settings> {
   }
 };
 
-}  // namespace
-
 const ElementInfo kDft = {
     .type_name = "GstCLDft",
     .long_name = "OpenCL Fourier spectrum",
@@ -80,4 +78,7 @@ const ElementInfo kDft = {
     .create = create<Dft>,
 };
 
+const Registration kRegistration("cldft", [] { return register_filter(kDft); });
+
+}  // namespace
 }  // namespace gstcl

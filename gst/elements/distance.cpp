@@ -71,8 +71,6 @@ class Distance : public OperationWith<Settings> {
   }
 };
 
-}  // namespace
-
 const ElementInfo kDistance = {
     .type_name = "GstCLDistance",
     .long_name = "OpenCL distance transform",
@@ -83,4 +81,7 @@ const ElementInfo kDistance = {
     .create = create<Distance>,
 };
 
+const Registration kRegistration("cldistance", [] { return register_filter(kDistance); });
+
+}  // namespace
 }  // namespace gstcl

@@ -1,26 +1,24 @@
+// The plugin's elements, which list themselves.
 #pragma once
 
 #include <gst/gst.h>
 
+#include <map>
+#include <string>
+
 namespace gstcl {
 
-struct ElementInfo;
+using TypeGetter = GType (*)();
 
-extern const ElementInfo kAutoGamma;
-extern const ElementInfo kBayerToRgb;
-extern const ElementInfo kCanny;
-extern const ElementInfo kConvert;
-extern const ElementInfo kDft;
-extern const ElementInfo kDistance;
-extern const ElementInfo kDownload;
-extern const ElementInfo kGaussian;
-extern const ElementInfo kLaplacian;
-extern const ElementInfo kMorphology;
-extern const ElementInfo kRemap;
-extern const ElementInfo kThreshold;
-extern const ElementInfo kUpload;
-extern const ElementInfo kUserKernel;
+// By factory name. Complete once the library has loaded, and never destroyed.
+inline std::map<std::string, TypeGetter>& element_types() {
+  static auto* const types = new std::map<std::string, TypeGetter>;
+  return *types;
+}
 
-GType bayer_parse_type();
+// Each element defines one at namespace scope. `type` is not called before GStreamer has started.
+struct Registration {
+  Registration(const char* name, TypeGetter type) { element_types().emplace(name, type); }
+};
 
 }  // namespace gstcl

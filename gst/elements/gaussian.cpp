@@ -123,8 +123,6 @@ class Gaussian : public OperationWith<Settings> {
   std::vector<Work> inputs_;  // of each plane, while the plan is one pass
 };
 
-}  // namespace
-
 const ElementInfo kGaussian = {
     .type_name = "GstCLGaussian",
     .long_name = "OpenCL Gaussian blur",
@@ -135,4 +133,7 @@ const ElementInfo kGaussian = {
     .create = create<Gaussian>,
 };
 
+const Registration kRegistration("clgaussian", [] { return register_filter(kGaussian); });
+
+}  // namespace
 }  // namespace gstcl

@@ -80,8 +80,6 @@ class Laplacian : public OperationWith<Settings> {
   BlockRef weights_;
 };
 
-}  // namespace
-
 const ElementInfo kLaplacian = {
     .type_name = "GstCLLaplacian",
     .long_name = "OpenCL Laplacian",
@@ -92,4 +90,7 @@ const ElementInfo kLaplacian = {
     .create = create<Laplacian>,
 };
 
+const Registration kRegistration("cllaplacian", [] { return register_filter(kLaplacian); });
+
+}  // namespace
 }  // namespace gstcl

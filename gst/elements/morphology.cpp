@@ -78,8 +78,6 @@ class Morphology : public OperationWith<Settings> {
   }
 };
 
-}  // namespace
-
 const ElementInfo kMorphology = {
     .type_name = "GstCLMorphology",
     .long_name = "OpenCL morphology",
@@ -90,4 +88,7 @@ const ElementInfo kMorphology = {
     .create = create<Morphology>,
 };
 
+const Registration kRegistration("clmorphology", [] { return register_filter(kMorphology); });
+
+}  // namespace
 }  // namespace gstcl

@@ -65,8 +65,6 @@ class Download : public Mover {
 
 std::vector<Property> no_properties() { return {}; }
 
-}  // namespace
-
 const ElementInfo kUpload = {
     .type_name = "GstCLUpload",
     .long_name = "OpenCL upload",
@@ -87,4 +85,8 @@ const ElementInfo kDownload = {
     .create = create<Download>,
 };
 
+const Registration kUploadRegistration("clupload", [] { return register_filter(kUpload); });
+const Registration kDownloadRegistration("cldownload", [] { return register_filter(kDownload); });
+
+}  // namespace
 }  // namespace gstcl

@@ -239,8 +239,6 @@ std::vector<Action> actions() {
            }}};
 }
 
-}  // namespace
-
 const ElementInfo kRemap = {
     .type_name = "GstCLRemap",
     .long_name = "OpenCL remap",
@@ -252,4 +250,7 @@ const ElementInfo kRemap = {
     .actions = actions,
 };
 
+const Registration kRegistration("clremap", [] { return register_filter(kRemap); });
+
+}  // namespace
 }  // namespace gstcl

@@ -115,8 +115,6 @@ class Threshold : public OperationWith<Settings> {
   BlockRef unread_;  // mutex_; the latest findings
 };
 
-}  // namespace
-
 const ElementInfo kThreshold = {
     .type_name = "GstCLThreshold",
     .long_name = "OpenCL threshold",
@@ -127,4 +125,7 @@ const ElementInfo kThreshold = {
     .create = create<Threshold>,
 };
 
+const Registration kRegistration("clthreshold", [] { return register_filter(kThreshold); });
+
+}  // namespace
 }  // namespace gstcl

@@ -141,8 +141,6 @@ class KernelRunner : public OperationWith<Settings> {
   std::optional<Accepted> accepted_;  // accepted_mutex_; empty while stopped
 };
 
-}  // namespace
-
 const ElementInfo kUserKernel = {
     .type_name = "GstCLKernel",
     .long_name = "OpenCL user kernel",
@@ -153,4 +151,7 @@ const ElementInfo kUserKernel = {
     .create = create<KernelRunner>,
 };
 
+const Registration kRegistration("clkernel", [] { return register_filter(kUserKernel); });
+
+}  // namespace
 }  // namespace gstcl

@@ -14,7 +14,7 @@ std::string_view kernel_file(const std::string& name) {
   for (const auto& [file, text] : kKernelFiles) {
     if (file == name) return text;
   }
-  throw std::logic_error(name + " is not listed in kernels/meson.build");
+  throw std::logic_error("There is no file kernels/" + name);
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ filter_dep = declare_dependency(
     'staging.cpp',
     'stream.cpp',
     'work.cpp',
+    embedded_kernels,
     dependencies: [cl_dep, raw_dep, opencv_dep],
     gnu_symbol_visibility: 'hidden',
   ),

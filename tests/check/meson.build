@@ -1,63 +1,51 @@
-allocators_dep = dependency('gstreamer-allocators-1.0', version: gst_version, include_type: 'system')
-controller_dep = dependency('gstreamer-controller-1.0', version: gst_version, include_type: 'system')
-
-# Suite NAME is the file NAME.cpp. Its options:
-#   dependencies  what it needs beyond GStreamer
-#   sources       further files
-#   env           further environment variables
-#   kernels       true runs it again with the schedule and the memory model of a discrete GPU
+# Suite NAME is the file NAME.cpp. The elements of gst/meson.build need no line here. Options:
+#   sources  further files
+#   env      further environment variables
+#   kernels  true runs it again with the schedule and the memory model of a discrete GPU
 suites = {
-  'api': {'kernels': true, 'dependencies': [gstcl_dep]},
+  'api': {'kernels': true},
   'aravis': {},
-  'autogamma': {'kernels': true},
-  'bayer2rgb': {'kernels': true},
   'bayer_colour': {'kernels': true},
   'bayer_directional': {'kernels': true},
   'bayer_parse': {},
   'cache': {},
-  'canny': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep]},
-  'convert': {'kernels': true},
   'convert_caps': {},
   'convert_geometry': {'kernels': true},
   'device': {},
-  'dft': {'kernels': true, 'dependencies': [opencv_dep]},
-  'distance': {'kernels': true},
   'encode': {},
-  'every_filter': {'kernels': true, 'dependencies': [controller_dep]},
+  'every_filter': {'kernels': true},
   'faults': {'kernels': true, 'env': {'OPENCL_LAYERS': faults_layer.full_path()}},
   'fusion': {'kernels': true},
-  'gaussian': {'kernels': true, 'dependencies': [controller_dep, opencv_dep, imgproc_dep]},
   'info': {},
-  'known_results': {'kernels': true, 'sources': ['../../tools/known_results.cpp'], 'dependencies': [opencv_dep, imgproc_dep]},
-  'laplacian': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep]},
-  'lens': {'dependencies': [lens_dep]},
-  'lens_calibration': {'dependencies': [lens_dep]},
-  'lens_dense_map': {'dependencies': [lens_dep, opencv_dep, imgproc_dep]},
-  'lens_dialects': {'dependencies': [lens_dep, opencv_dep]},
-  'lens_map': {'dependencies': [lens_dep, opencv_dep, imgproc_dep]},
-  'lens_rig': {'dependencies': [lens_dep, opencv_dep]},
-  'lifetimes': {'kernels': true, 'dependencies': [gstcl_dep]},
+  'known_results': {'kernels': true, 'sources': ['../../tools/known_results.cpp']},
+  'lens': {},
+  'lens_calibration': {},
+  'lens_dense_map': {},
+  'lens_dialects': {},
+  'lens_map': {},
+  'lens_rig': {},
+  'lifetimes': {'kernels': true},
   'limits': {'env': {'OPENCL_LAYERS': small_device_layer.full_path()}},
-  'morphology': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep]},
   'movers': {},
-  'opencv_interop': {'kernels': true, 'dependencies': [gstcl_dep, opencv_dep, imgproc_dep]},
-  'programs': {'dependencies': [cl_dep]},
+  'opencv_interop': {'kernels': true},
+  'programs': {},
   'races': {'kernels': true},
-  'raw_format': {'dependencies': [raw_dep]},
-  'remap': {'kernels': true},
+  'raw_format': {},
   'remap_sampling': {'kernels': true},
   'remap_sources': {'kernels': true},
   'same_bytes': {'kernels': true},
-  'small_device': {'dependencies': [gstcl_dep, opencv_dep], 'env': {'OPENCL_LAYERS': small_device_layer.full_path(), 'GST_CL_SCHEDULE': 'gpu', 'GST_CL_MEMORY': 'unified'}},
-  'sources': {'kernels': true, 'dependencies': [allocators_dep]},
-  'threshold': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep]},
+  'small_device': {'env': {'OPENCL_LAYERS': small_device_layer.full_path(), 'GST_CL_SCHEDULE': 'gpu', 'GST_CL_MEMORY': 'unified'}},
+  'sources': {'kernels': true},
   'topology': {'kernels': true},
-  'tracer': {'dependencies': [yaml_dep]},
+  'tracer': {},
   'transfers': {},
-  'user_kernel': {'kernels': true},
-  'vision_chains': {'kernels': true, 'dependencies': [opencv_dep, imgproc_dep], 'sources': ['../../examples/vision/page.cpp', '../benchmarks/vision_opencv.cpp', '../benchmarks/vision_work.cpp']},
+  'vision_chains': {'kernels': true, 'sources': ['../../examples/vision/page.cpp', '../benchmarks/vision_opencv.cpp', '../benchmarks/vision_work.cpp']},
   'worker': {},
 }
+foreach element : elements
+  name = {'auto_gamma': 'autogamma', 'bayer_to_rgb': 'bayer2rgb'}.get(element, element)
+  suites += {name: suites.get(name, {'kernels': true})}
+endforeach
 
 check_sources = files(
   'support/bus.cpp',
@@ -75,15 +63,12 @@ check_sources = files(
   'support/picture.cpp',
   'support/pipeline.cpp',
 )
-check_deps = [
-  base_dep,
-  opencl_dep,
-  dependency('dl'),
-  dependency('gstreamer-check-1.0', version: gst_version, include_type: 'system'),
-]
+check_deps = [cl_dep, gstcl_dep, imgproc_dep, lens_dep, opencv_dep, raw_dep, yaml_dep, dependency('dl')]
+foreach library : ['allocators', 'check', 'controller']
+  check_deps += dependency('gstreamer-@0@-1.0'.format(library), version: gst_version, include_type: 'system')
+endforeach
 foreach name, suite : suites
   check_sources += files(name + '.cpp', suite.get('sources', []))
-  check_deps += suite.get('dependencies', [])
 endforeach
 
 check = executable('check', check_sources,

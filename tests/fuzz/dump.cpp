@@ -43,9 +43,10 @@ void check_frame(GstBuffer* frame, const raw::DumpLayout& layout, std::string_vi
 }
 
 void check_framing(const raw::DumpSettings& settings, std::span<const std::string_view> pieces) {
-  const Owned<GstElement> parser(GST_ELEMENT(gst_object_ref_sink(g_object_new(
-      bayer_parse_type(), "format", settings.format.c_str(), "width", settings.width, "height", settings.height,
-      "stride", settings.stride, "frame-size", settings.frame_size, "offset", settings.offset, nullptr))));
+  const GType type = element_types().at("clbayerparse")();
+  const Owned<GstElement> parser(GST_ELEMENT(gst_object_ref_sink(
+      g_object_new(type, "format", settings.format.c_str(), "width", settings.width, "height", settings.height,
+                   "stride", settings.stride, "frame-size", settings.frame_size, "offset", settings.offset, nullptr))));
   const std::unique_ptr<GstHarness, decltype(&gst_harness_teardown)> harness(
       gst_harness_new_with_element(parser.get(), "sink", "src"), gst_harness_teardown);
   GstSegment segment;
