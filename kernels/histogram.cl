@@ -49,7 +49,6 @@ INLINE void count_block(SHARED uint* counters, global Totals* totals, uint* resu
 
 KERNEL(histogram) {
   SHARED uint counters[COUNTERS];
-  local uint words[2];
   local CurveMemory memory ALIGNED;
   global Totals* totals = (global Totals*)scratch;
 #if DEPTH == 8
@@ -60,6 +59,7 @@ KERNEL(histogram) {
 #endif
   BEGIN_JOB;
 
+  DECLARE_GROUP_WORDS(words);
   uint results = 0;
   IN_GROUP(i, COUNTERS) counters[i] = 0;
   GROUP_BARRIER();

@@ -1,5 +1,10 @@
 // Lets the work group that finishes last go on with what all have added up, which saves a launch.
 
+// What is_last_group() needs. A barrier must come between the two.
+#define DECLARE_GROUP_WORDS(words) \
+  local uint words[2];             \
+  IN_GROUP(i, 1) words[i] = 0
+
 // OpenCL 1.1 orders nothing between work groups but atomics, and an atomic is known to be done only once its result
 // has come back. So each work item passes what its atomics returned. `finished` is zero between launches.
 INLINE bool is_last_group(global uint* finished, uint results, volatile local uint words[2]) {

@@ -176,12 +176,12 @@ INLINE void count_levels(SHARED uint* counters, Frame frame, int x, int y) {
 
 KERNEL(otsu) {
   SHARED uint counters[COUNTERS] ALIGNED;
-  local uint words[2];
   local Search search;
   global Totals* totals = (global Totals*)scratch;
   const Frame frame = IN_FRAME;
   if (band == 0) return;
 
+  DECLARE_GROUP_WORDS(words);
   IN_GROUP(i, COUNTERS / RUN) { ((SHARED Run*)counters)[i] = 0; }
   GROUP_BARRIER();
   EACH_BLOCK(word, y, (frame.width + 3) / 4, frame.height) count_levels(counters, frame, 4 * word, y);

@@ -13,9 +13,10 @@ typedef struct {
 } Totals;
 
 KERNEL(white_balance) {
-  local uint group_sums[3][2], words[2];
+  local uint group_sums[3][2];
   BEGIN_JOB;
   global Totals* totals = (global Totals*)scratch;
+  DECLARE_GROUP_WORDS(words);
   IN_GROUP(c, 3) group_sums[c][0] = group_sums[c][1] = 0;
   GROUP_BARRIER();
 
