@@ -214,10 +214,12 @@ Fourier::Fourier(const ContextRef& context, Size frame, size_t real_bytes)
   wanted.makeForwardPlanOnly = 1;
   // Tables of sines are more exact than native_sin(), and on a CPU faster.
   wanted.useLUT = 1;
-  // With two columns to a work group, those of 3840x2160 take one pass. A GPU is faster in two, and Bluestein's tables
-  // would ignore the setting.
-  if (context->cpu_schedule && has_small_factors(frame.width) && has_small_factors(frame.height))
-    wanted.coalescedMemory = 2 * bin_bytes;
+  // With few columns to a work group they take one pass, and no second buffer. A GPU is faster in two passes, and
+  // Bluestein's tables would ignore the setting.
+  if (context->cpu_schedule && has_small_factors(frame.width) && has_small_factors(frame.height)) {
+    const bool two_fit = 2 * bin_bytes * frame.height <= local_memory_on(context->device->info, bin_bytes);
+    wanted.coalescedMemory = (two_fit ? 2 : 1) * bin_bytes;
+  }
 
   Planner planner(*context, *programs, bin_bytes);
   VkFFTResult result = initializeVkFFT(&application.vkfft, wanted);
