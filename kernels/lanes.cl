@@ -6,7 +6,12 @@
 // Sums, products and fma() of floats are the same on every device, as long as no compiler merges them.
 #pragma OPENCL FP_CONTRACT OFF
 
+#if CPU_SCHEDULE && defined(__clang__)
+// OpenCL 1.1 has no `static`. Without it PoCL also optimises, stores and loads a copy of each function.
+#define INLINE inline __attribute__((always_inline, internal_linkage))
+#else
 #define INLINE inline __attribute__((always_inline))
+#endif
 #define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
 #define ROLLED(i, count) _Pragma("unroll 1") for (int i = 0; i < (count); ++i)
 // Shares `count` jobs among the work group.
