@@ -80,9 +80,7 @@ Rig stereo_rig(const std::vector<Camera>& cameras, size_t index) {
     fail("rectify needs the pose between the cameras: T_cn_cnm1, or R and T in the file that extrinsics names");
   const cv::Affine3d to_partner = *partner.pose * camera.pose->inv();
   if (cv::norm(to_partner.translation()) < 1e-9) fail("rectify needs a baseline, but the cameras are in one place");
-  rig.to_partner.emplace();
-  std::ranges::copy(to_partner.rotation().val, rig.to_partner->rotation.begin());
-  std::ranges::copy(to_partner.translation().val, rig.to_partner->translation.begin());
+  rig.to_partner = to_partner;
   return rig;
 }
 

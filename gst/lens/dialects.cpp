@@ -30,20 +30,18 @@ int to_side(double side, const std::string& key) {
   return static_cast<int>(side);
 }
 
-void read_size(const Entry& size, Lens& lens) {
+Size read_size(const Entry& size) {
   const std::vector<double> sides = size.numbers(2);
-  lens.width = to_side(sides[0], size.key);
-  lens.height = to_side(sides[1], size.key);
+  return {to_side(sides[0], size.key), to_side(sides[1], size.key)};
 }
 
-void read_any_size(const YAML::Node& node, bool is_required, Lens& lens) {
+Size read_any_size(const YAML::Node& node, bool is_required) {
   if (is_required || find(node, kWidth) || find(node, kHeight)) {
     const Entry width = require(node, kWidth), height = require(node, kHeight);
-    lens.width = to_side(width.numbers(1)[0], width.key);
-    lens.height = to_side(height.numbers(1)[0], height.key);
-  } else if (const Entry size = find(node, kSize)) {
-    read_size(size, lens);
+    return {to_side(width.numbers(1)[0], width.key), to_side(height.numbers(1)[0], height.key)};
   }
+  const Entry size = find(node, kSize);
+  return size ? read_size(size) : Size{};
 }
 
 void read_optics(const Entry& camera_matrix, const Entry& distortion, Model model, Lens& lens) {
@@ -57,15 +55,15 @@ void read_optics(const Entry& camera_matrix, const Entry& distortion, Model mode
 void read_view(const Entry& rectification, const Entry& projection, Camera& camera) {
   Lens& lens = camera.lens;
   if (const std::vector<double> r = rectification.numbers(9); !is_unset(r)) {
-    std::ranges::copy(r, lens.rectification.begin());
-    if (std::abs(determinant(lens.rectification)) < 1e-9) fail(rectification.key, " has no inverse");
+    lens.rectification = cv::Matx33d(r.data());
+    if (std::abs(cv::determinant(lens.rectification)) < 1e-9) fail(rectification.key, " has no inverse");
   }
   const std::vector<double> p = projection.numbers(12);
   if (is_unset(p)) return;
   // The fourth column is a stereo baseline, which moves no pixel.
   lens.projection = checked_camera_matrix({p[0], p[1], p[2], p[4], p[5], p[6], p[8], p[9], p[10]}, projection.key);
   camera.has_projection = true;
-  camera.is_rectified = lens.rectification != kIdentity || p[3] != 0 || p[7] != 0;
+  camera.is_rectified = lens.rectification != cv::Matx33d::eye() || p[3] != 0 || p[7] != 0;
 }
 
 cv::Affine3d checked_pose(const cv::Affine3d& pose, const std::string& key) {
@@ -108,7 +106,7 @@ void read_matrix_camera(const YAML::Node& node, Model unnamed_model, Camera& cam
   if (is_ini && !model && unnamed_model != Model::fisheye && distortion.numbers().size() == 4)
     fail(distortion.key, " has 4 numbers and no model's name: set model=fisheye, or add a fifth 0 for plumb_bob");
   read_optics(camera_matrix, distortion, model.value_or(unnamed_model), camera.lens);
-  read_any_size(node, is_from_ros, camera.lens);
+  camera.lens.size = read_any_size(node, is_from_ros);
   if (is_from_ros || (find(node, kRectification) && find(node, kProjection))) {
     const Entry rectification = require(node, kRectification);
     read_view(rectification, require(node, kProjection), camera);
@@ -127,7 +125,7 @@ void read_intrinsics_camera(const YAML::Node& node, Camera& camera) {
   lens.camera_matrix = lens.projection = checked_camera_matrix({k[0], 0, k[2], 0, k[1], k[3], 0, 0, 1}, intrinsics.key);
   const Entry distortion = require(node, kDistortion);
   lens.distortion = checked_distortion(distortion.numbers(), lens.model, distortion.key);
-  read_size(require(node, kSize), lens);
+  lens.size = read_size(require(node, kSize));
 }
 
 bool is_camera(const YAML::Node& node) {
@@ -191,7 +189,7 @@ std::vector<Camera> read_kitti(const YAML::Node& document) {
     const auto entry = [&](const char* prefix) { return require(document, {prefix + name}); };
     Camera& camera = cameras.emplace_back();
     camera.name = name;
-    read_size(entry("S_"), camera.lens);
+    camera.lens.size = read_size(entry("S_"));
     read_optics(entry("K_"), entry("D_"), Model::radtan, camera.lens);
     read_view(entry("R_rect_"), entry("P_rect_"), camera);
     read_pose_into(camera, [&] { return read_pose(entry("R_"), entry("T_")); });
@@ -209,7 +207,7 @@ std::vector<Camera> read_stereo_sample(const YAML::Node& document, Model unnamed
     camera.name = camera_matrix.key;
     read_optics(camera_matrix, require(document, {"D" + number, "dist_coeffs" + number}),
                 named_model(document).value_or(unnamed_model), camera.lens);
-    read_any_size(document, false, camera.lens);
+    camera.lens.size = read_any_size(document, false);
   }
   add_stereo_extrinsics(document, cameras[0], cameras[1]);
   return cameras;

@@ -26,7 +26,7 @@ struct RimPoint {
 };
 
 Lens without_view(Lens lens) {
-  lens.rectification = lens.projection = kIdentity;
+  lens.rectification = lens.projection = cv::Matx33d::eye();
   return lens;
 }
 
@@ -38,11 +38,11 @@ class Field {
     for (int step = 0; step < 50; ++step) {
       const Point pixel = pixel_of(middle_);
       if (std::isnan(pixel.x)) break;
-      middle_.x += ((lens.width - 1) / 2.0 - pixel.x) / lens.camera_matrix[0] / 2;
-      middle_.y += ((lens.height - 1) / 2.0 - pixel.y) / lens.camera_matrix[4] / 2;
+      middle_.x += ((lens.size.width - 1) / 2.0 - pixel.x) / lens.camera_matrix(0, 0) / 2;
+      middle_.y += ((lens.size.height - 1) / 2.0 - pixel.y) / lens.camera_matrix(1, 1) / 2;
     }
     if (limit_at(middle_) != Limit::none)
-      fail(lens.origin, ": alpha finds no valid pixels in the middle of the ", lens.width, "x", lens.height, " frame");
+      fail(lens.origin, ": alpha finds no valid pixels in the middle of the ", lens.size, " frame");
   }
 
   // Its outline after rectification, corners included.
@@ -81,9 +81,9 @@ class Field {
     const Point pixel = pixel_of(ray);
     if (std::isnan(pixel.x) || ray.x * ray.x + ray.y * ray.y > kWidestRadius * kWidestRadius) return Limit::lens;
     if (pixel.x < kInset) return Limit::left;
-    if (pixel.x > lens_.width - 1 - kInset) return Limit::right;
+    if (pixel.x > lens_.size.width - 1 - kInset) return Limit::right;
     if (pixel.y < kInset) return Limit::top;
-    return pixel.y > lens_.height - 1 - kInset ? Limit::bottom : Limit::none;
+    return pixel.y > lens_.size.height - 1 - kInset ? Limit::bottom : Limit::none;
   }
 
   [[nodiscard]] RimPoint rim_towards(double angle) const {
@@ -95,7 +95,7 @@ class Field {
   }
 
   [[nodiscard]] RimPoint rectified(RimPoint point) const {
-    const auto [x, y, z] = transform(lens_.rectification, point.at.x, point.at.y);
+    const auto [x, y, z] = lens_.rectification * cv::Point2d(point.at.x, point.at.y);
     const double depth = std::max(z, std::hypot(x, y) / kWidestRadius);
     return {{x / depth, y / depth}, point.limit};
   }
@@ -151,7 +151,7 @@ double nearest_reach(const std::vector<RimPoint>& rim, const View& view, Point h
 
 }  // namespace
 
-Matrix3 framing(const std::vector<Lens>& lenses, Size output, double alpha) {
+cv::Matx33d framing(const std::vector<Lens>& lenses, Size output, double alpha) {
   std::vector<RimPoint> rim;
   for (const Lens& lens : lenses) Field(lens).add_rim(rim);
   const Point half = {(output.width - 1) / 2.0, (output.height - 1) / 2.0};
@@ -159,7 +159,7 @@ Matrix3 framing(const std::vector<Lens>& lenses, Size output, double alpha) {
   // As in OpenCV, only a single radtan lens is stretched to fit; the others keep their pixels' shape.
   const Lens& first = lenses.front();
   const bool stretches = lenses.size() == 1 && first.model == Model::radtan;
-  const double aspect = lenses.size() == 1 ? first.camera_matrix[4] / first.camera_matrix[0] : 1;
+  const double aspect = lenses.size() == 1 ? first.camera_matrix(1, 1) / first.camera_matrix(0, 0) : 1;
   const auto showing = [&](const Box& box) {
     if (box.left >= box.right || box.top >= box.bottom) fail(first.origin, ": alpha finds no view that both share");
     View view = {{(box.left + box.right) / 2, (box.top + box.bottom) / 2},

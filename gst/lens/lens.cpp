@@ -13,39 +13,38 @@ void require_finite(const std::vector<double>& numbers, std::string_view name) {
     if (!std::isfinite(number)) fail(name, " holds ", number, ", which is not a finite number");
 }
 
-Matrix3 checked_matrix(const std::vector<double>& numbers, std::string_view name) {
-  Matrix3 m{};
-  if (numbers.size() != m.size()) fail(name, " has ", numbers.size(), " numbers but needs 9");
+cv::Matx33d checked_matrix(const std::vector<double>& numbers, std::string_view name) {
+  if (numbers.size() != 9) fail(name, " has ", numbers.size(), " numbers but needs 9");
   require_finite(numbers, name);
-  std::ranges::copy(numbers, m.begin());
-  return m;
+  return cv::Matx33d(numbers.data());
 }
 
-[[noreturn]] void fail_for_size(const Lens& lens, int width, int height) {
-  fail(lens.origin, " is for ", lens.width, "x", lens.height, " but the stream is ", width, "x", height,
-       ": set roi=\"<0,0,", lens.width, ",", lens.height, ">\" if it is binned or scaled, or roi=\"<",
-       (lens.width - width) / 2, ",", (lens.height - height) / 2, ",", width, ",", height,
-       ">\" if it is cropped around the centre");
+[[noreturn]] void fail_for_size(const Lens& lens, Size stream) {
+  const auto [width, height] = lens.size;
+  fail(lens.origin, " is for ", lens.size, " but the stream is ", stream, R"(: set roi="<0,0,)", width, ',', height,
+       R"(>" if it is binned or scaled, or roi="<)", (width - stream.width) / 2, ',', (height - stream.height) / 2, ',',
+       stream.width, ',', stream.height, R"(>" if it is cropped around the centre)");
 }
 
-Matrix3 calibrated_to_stream(const std::vector<double>& roi, int width, int height) {
+cv::Matx33d calibrated_to_stream(const std::vector<double>& roi, Size stream) {
   if (roi.size() != 4) fail("roi has ", roi.size(), " numbers but needs 4: <x,y,width,height>");
   require_finite(roi, "roi");
   if (roi[2] <= 0 || roi[3] <= 0) fail("roi has the size ", roi[2], "x", roi[3], ", which must be positive");
-  const double scale_x = width / roi[2];
-  const double scale_y = height / roi[3];
+  const double scale_x = stream.width / roi[2];
+  const double scale_y = stream.height / roi[3];
   // Scaling keeps the frame's corner in place, and that is half a pixel before the first pixel's centre.
   return {scale_x, 0, (0.5 - roi[0]) * scale_x - 0.5, 0, scale_y, (0.5 - roi[1]) * scale_y - 0.5, 0, 0, 1};
 }
 
 }  // namespace
 
-Matrix3 checked_camera_matrix(const std::vector<double>& numbers, std::string_view name) {
-  const Matrix3 m = checked_matrix(numbers, name);
-  if (m[0] <= 0 || m[4] <= 0) fail(name, " has the focal lengths ", m[0], " and ", m[4], ", which must be positive");
-  if (m[3] != 0 || m[6] != 0 || m[7] != 0 || m[8] != 1)
-    fail(name, " must have the rows (fx skew cx), (0 fy cy), (0 0 1) but ends in (", m[3], " ", m[4], " ", m[5], "), (",
-         m[6], " ", m[7], " ", m[8], ")");
+cv::Matx33d checked_camera_matrix(const std::vector<double>& numbers, std::string_view name) {
+  const cv::Matx33d m = checked_matrix(numbers, name);
+  if (m(0, 0) <= 0 || m(1, 1) <= 0)
+    fail(name, " has the focal lengths ", m(0, 0), " and ", m(1, 1), ", which must be positive");
+  if (m(1, 0) != 0 || m(2, 0) != 0 || m(2, 1) != 0 || m(2, 2) != 1)
+    fail(name, " must have the rows (fx skew cx), (0 fy cy), (0 0 1) but ends in (", m(1, 0), " ", m(1, 1), " ",
+         m(1, 2), "), (", m(2, 0), " ", m(2, 1), " ", m(2, 2), ")");
   return m;
 }
 
@@ -65,9 +64,9 @@ Distortion checked_distortion(const std::vector<double>& numbers, Model model, s
   return distortion;
 }
 
-Matrix3 checked_homography(const std::vector<double>& numbers, std::string_view name) {
-  const Matrix3 homography = checked_matrix(numbers, name);
-  if (determinant(homography) == 0) fail(name, " has no inverse, so it is no homography");
+cv::Matx33d checked_homography(const std::vector<double>& numbers, std::string_view name) {
+  const cv::Matx33d homography = checked_matrix(numbers, name);
+  if (cv::determinant(homography) == 0) fail(name, " has no inverse, so it is no homography");
   return homography;
 }
 
@@ -80,17 +79,16 @@ Lens inline_lens(const std::vector<double>& camera_matrix, const std::vector<dou
   return lens;
 }
 
-Lens fit_to_stream(const Lens& lens, int width, int height, const std::vector<double>& roi) {
+Lens fit_to_stream(const Lens& lens, Size stream, const std::vector<double>& roi) {
   Lens fitted = lens;
-  fitted.width = width;
-  fitted.height = height;
+  fitted.size = stream;
   if (roi.empty()) {
-    if (lens.width != 0 && (lens.width != width || lens.height != height)) fail_for_size(lens, width, height);
+    if (lens.size != Size{} && lens.size != stream) fail_for_size(lens, stream);
     return fitted;
   }
-  const Matrix3 to_stream = calibrated_to_stream(roi, width, height);
-  fitted.camera_matrix = product(to_stream, lens.camera_matrix);
-  fitted.projection = product(to_stream, lens.projection);
+  const cv::Matx33d to_stream = calibrated_to_stream(roi, stream);
+  fitted.camera_matrix = to_stream * lens.camera_matrix;
+  fitted.projection = to_stream * lens.projection;
   return fitted;
 }
 

@@ -3,11 +3,12 @@
 #pragma once
 
 #include <array>
+#include <opencv2/core.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "gst/lens/matrix.h"
+#include "gst/base/geometry.h"
 
 namespace gstcl::lens {
 
@@ -17,25 +18,25 @@ enum class Model { radtan, fisheye };
 using Distortion = std::array<double, 14>;
 
 struct Lens {
-  std::string origin;         // what messages call it: its file, or the property that gave it
-  int width = 0, height = 0;  // of the calibrated image; 0 where the source does not say
+  std::string origin;  // what messages call it: its file, or the property that gave it
+  Size size;           // of the calibrated image; 0x0 where the source does not say
   Model model = Model::radtan;
-  Matrix3 camera_matrix = kIdentity;
+  cv::Matx33d camera_matrix = cv::Matx33d::eye();
   Distortion distortion{};
-  Matrix3 rectification = kIdentity;  // turns a ray of the camera into a ray of the output
-  Matrix3 projection = kIdentity;     // the output's camera matrix
+  cv::Matx33d rectification = cv::Matx33d::eye();  // turns a ray of the camera into a ray of the output
+  cv::Matx33d projection = cv::Matx33d::eye();     // the output's camera matrix
 };
 
 // What every source passes its numbers through. `name` is the key or property that held them.
-Matrix3 checked_camera_matrix(const std::vector<double>& numbers, std::string_view name);
+cv::Matx33d checked_camera_matrix(const std::vector<double>& numbers, std::string_view name);
 Distortion checked_distortion(const std::vector<double>& numbers, Model model, std::string_view name);
-Matrix3 checked_homography(const std::vector<double>& numbers, std::string_view name);
+cv::Matx33d checked_homography(const std::vector<double>& numbers, std::string_view name);
 
 // A lens with no size of its own, whose output keeps the camera matrix. Empty `distortion` means none.
 Lens inline_lens(const std::vector<double>& camera_matrix, const std::vector<double>& distortion, Model model);
 
 // The lens in the pixels of a stream that shows `roi` (x, y, width, height) of the calibrated image.
 // With an empty `roi` the stream must have the lens's size, if it has one.
-Lens fit_to_stream(const Lens& lens, int width, int height, const std::vector<double>& roi);
+Lens fit_to_stream(const Lens& lens, Size stream, const std::vector<double>& roi);
 
 }  // namespace gstcl::lens

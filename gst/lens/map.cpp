@@ -267,13 +267,12 @@ Point chroma_entry(const DenseMap& dense, int x, int y, Point origin) {
 }
 
 // A homography's sign is arbitrary. Where the horizon crosses the output, the side that is mirrored lies behind.
-Matrix3 facing_forward(Matrix3 homography, Size output) {
+cv::Matx33d facing_forward(const cv::Matx33d& homography, Size output) {
   int corners_in_front = 0;
   for (const int x : {0, output.width - 1})
-    for (const int y : {0, output.height - 1}) corners_in_front += transform(homography, x, y)[2] > 0;
-  if (corners_in_front == 0 || (corners_in_front < 4 && determinant(homography) < 0))
-    for (double& entry : homography) entry = -entry;
-  return homography;
+    for (const int y : {0, output.height - 1}) corners_in_front += (homography * cv::Point2d(x, y)).z > 0;
+  const bool is_behind = corners_in_front == 0 || (corners_in_front < 4 && cv::determinant(homography) < 0);
+  return is_behind ? -homography : homography;
 }
 
 }  // namespace
@@ -282,7 +281,7 @@ Map make_map(const Lens& lens, Size output, const InputFrame& input, const Chrom
   return traced_map(RayTracer(lens), output, input, chroma);
 }
 
-Map make_map(const Matrix3& homography, Size output, const InputFrame& input, const ChromaOrigin& chroma) {
+Map make_map(const cv::Matx33d& homography, Size output, const InputFrame& input, const ChromaOrigin& chroma) {
   return traced_map(RayTracer(facing_forward(homography, output)), output, input, chroma);
 }
 

@@ -36,7 +36,7 @@ using ChromaOrigin = std::optional<Point>;
 // Padding continues the lens, which must fit the input.
 Map make_map(const Lens& lens, Size output, const InputFrame& input, const ChromaOrigin& chroma = {});
 // The same for a homography from output to input, at any scale and of either sign.
-Map make_map(const Matrix3& homography, Size output, const InputFrame& input, const ChromaOrigin& chroma = {});
+Map make_map(const cv::Matx33d& homography, Size output, const InputFrame& input, const ChromaOrigin& chroma = {});
 // Stores every row. Padding repeats the edge.
 Map make_map(const DenseMap& dense, const InputFrame& input, const ChromaOrigin& chroma = {});
 

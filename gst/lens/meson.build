@@ -8,5 +8,5 @@ lens_dep = declare_dependency(
     include_directories: root_include,
     gnu_symbol_visibility: 'hidden',
   ),
-  dependencies: base_dep,
+  dependencies: [base_dep, opencv_dep],
 )

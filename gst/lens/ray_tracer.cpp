@@ -67,11 +67,11 @@ double fold_radius_squared(Model model, const Distortion& d) {
 }
 
 // Projects onto a sensor that is turned about x and then about y, keeping the optical axis in place.
-Matrix3 sensor_tilt(double about_x, double about_y) {
-  const Matrix3 turn =
-      product({std::cos(about_y), 0, -std::sin(about_y), 0, 1, 0, std::sin(about_y), 0, std::cos(about_y)},
-              {1, 0, 0, 0, std::cos(about_x), std::sin(about_x), 0, -std::sin(about_x), std::cos(about_x)});
-  return product({turn[8], 0, -turn[2], 0, turn[8], -turn[5], 0, 0, 1}, turn);
+cv::Matx33d sensor_tilt(double about_x, double about_y) {
+  const cv::Matx33d turn =
+      cv::Matx33d(std::cos(about_y), 0, -std::sin(about_y), 0, 1, 0, std::sin(about_y), 0, std::cos(about_y)) *
+      cv::Matx33d(1, 0, 0, 0, std::cos(about_x), std::sin(about_x), 0, -std::sin(about_x), std::cos(about_x));
+  return cv::Matx33d(turn(2, 2), 0, -turn(0, 2), 0, turn(2, 2), -turn(1, 2), 0, 0, 1) * turn;
 }
 
 Point distort_radtan(Point p, double r2, const Distortion& distortion) {
@@ -90,8 +90,10 @@ Point distort_fisheye(Point p, double r2, const Distortion& k) {
   return {p.x * scale, p.y * scale};
 }
 
-inline Point project(const Matrix3& matrix, Point p) {
-  const auto [x, y, depth] = transform(matrix, p.x, p.y);
+// Written out, since Matx's own product makes a map take a third longer.
+inline Point project(const cv::Matx33d& m, Point p) {
+  const auto row = [&](int i) { return m(i, 0) * p.x + m(i, 1) * p.y + m(i, 2); };
+  const double x = row(0), y = row(1), depth = row(2);
   const double scale = 1 / depth;
   return depth > 0 ? Point{x * scale, y * scale} : kNotImaged;
 }
@@ -101,16 +103,16 @@ inline Point project(const Matrix3& matrix, Point p) {
 RayTracer::RayTracer(const Lens& lens)
     : model_(lens.model),
       distortion_(lens.distortion),
-      output_to_ray_(inverse(product(lens.projection, lens.rectification))),
-      distorted_to_input_(product(lens.camera_matrix, sensor_tilt(lens.distortion[12], lens.distortion[13]))),
+      output_to_ray_((lens.projection * lens.rectification).inv()),
+      distorted_to_input_(lens.camera_matrix * sensor_tilt(lens.distortion[12], lens.distortion[13])),
       fold_radius_squared_(fold_radius_squared(lens.model, lens.distortion)) {}
 
-RayTracer::RayTracer(const Matrix3& output_to_input) : RayTracer(Lens{}) { output_to_ray_ = output_to_input; }
+RayTracer::RayTracer(const cv::Matx33d& output_to_input) : RayTracer(Lens{}) { output_to_ray_ = output_to_input; }
 
-RayTracer RayTracer::in_plane(const Matrix3& to_frame) const {
+RayTracer RayTracer::in_plane(const cv::Matx33d& to_frame) const {
   RayTracer tracer = *this;
-  tracer.output_to_ray_ = product(output_to_ray_, to_frame);
-  tracer.distorted_to_input_ = product(inverse(to_frame), distorted_to_input_);
+  tracer.output_to_ray_ = output_to_ray_ * to_frame;
+  tracer.distorted_to_input_ = to_frame.inv() * distorted_to_input_;
   return tracer;
 }
 

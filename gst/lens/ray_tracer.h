@@ -18,10 +18,10 @@ class RayTracer {
  public:
   explicit RayTracer(const Lens& lens);
   // A homography is a view through no lens.
-  explicit RayTracer(const Matrix3& output_to_input);
+  explicit RayTracer(const cv::Matx33d& output_to_input);
 
   // The same view from and to the samples of a plane, which `to_frame` places among the frame's pixels.
-  [[nodiscard]] RayTracer in_plane(const Matrix3& to_frame) const;
+  [[nodiscard]] RayTracer in_plane(const cv::Matx33d& to_frame) const;
 
   // Traces `first` and the pixels to its right, `spacing` apart. A ray behind the camera, or past the radius where
   // the model folds back, gives NaN.
@@ -30,8 +30,8 @@ class RayTracer {
  private:
   Model model_;
   Distortion distortion_;
-  Matrix3 output_to_ray_;
-  Matrix3 distorted_to_input_;
+  cv::Matx33d output_to_ray_;
+  cv::Matx33d distorted_to_input_;
   double fold_radius_squared_;  // on the plane z = 1; infinite if the model never folds
 };
 

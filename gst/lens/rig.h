@@ -1,24 +1,19 @@
 // A lens, perhaps one of a stereo pair, and the view through it that the output shows.
 #pragma once
 
+#include <opencv2/core/affine.hpp>
 #include <optional>
 #include <vector>
 
-#include "gst/base/geometry.h"
 #include "gst/lens/lens.h"
 
 namespace gstcl::lens {
-
-struct Pose {
-  Matrix3 rotation;
-  Vector3 translation;
-};
 
 struct Rig {
   Lens lens;
   bool is_stereo = false;  // whether rows must line up with the other camera's
   std::optional<Lens> partner = std::nullopt;
-  std::optional<Pose> to_partner = std::nullopt;  // only where the lenses do not hold their rectification yet
+  std::optional<cv::Affine3d> to_partner = std::nullopt;  // only where the lenses do not hold their rectification yet
 };
 
 // The input's, except that both cameras of an unequal pair give the larger size.

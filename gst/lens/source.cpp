@@ -51,10 +51,11 @@ Size Source::output_size(Size input) const {
 
 Source::Fitted Source::fit(const InputFrame& input, const ChromaOrigin& chroma) const {
   if (const auto* dense = std::get_if<SharedMap>(&contents)) return {make_map(**dense, input, chroma), {}};
-  if (const auto* homography = std::get_if<Matrix3>(&contents))
+  if (const auto* homography = std::get_if<cv::Matx33d>(&contents))
     return {make_map(*homography, input.size, input, chroma), {}};
   const Lens lens = view_through(std::get<Rig>(contents), input.size, roi, alpha);
-  return {make_map(lens, output_size(input.size), input, chroma), {lens.projection.begin(), lens.projection.end()}};
+  return {make_map(lens, output_size(input.size), input, chroma),
+          {std::begin(lens.projection.val), std::end(lens.projection.val)}};
 }
 
 Source only_source(const Request& request) {

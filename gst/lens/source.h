@@ -40,7 +40,7 @@ struct Source {
   [[nodiscard]] Fitted fit(const InputFrame& input, const ChromaOrigin& chroma = {}) const;
 
   SourceKind kind = SourceKind::none;
-  std::variant<std::monostate, Rig, Matrix3, std::shared_ptr<const DenseMap>> contents = {};
+  std::variant<std::monostate, Rig, cv::Matx33d, std::shared_ptr<const DenseMap>> contents = {};
   std::vector<double> roi = {};
   double alpha = -1;
   bool is_map_x_alone = false;

@@ -11,7 +11,6 @@ namespace {
 using lens::fit_to_stream;
 using lens::inline_lens;
 using lens::Lens;
-using lens::Matrix3;
 using lens::Model;
 
 std::vector<double> camera() { return {1000, 0, 639.5, 0, 900, 359.5, 0, 0, 1}; }
@@ -19,15 +18,14 @@ std::vector<double> camera() { return {1000, 0, 639.5, 0, 900, 359.5, 0, 0, 1}; 
 Lens sized_lens() {
   Lens lens = inline_lens(camera(), {-0.2, 0.1, 0, 0}, Model::radtan);
   lens.origin = "front.yaml";
-  lens.width = 1280;
-  lens.height = 720;
+  lens.size = {1280, 720};
   lens.projection = {800, 0, 600, 0, 700, 300, 0, 0, 1};
   return lens;
 }
 
 TEST(inline_lens_keeps_its_camera_matrix_at_any_size) {
-  const Lens lens = fit_to_stream(inline_lens(camera(), {}, Model::fisheye), 33, 17, {});
-  CHECK((lens.camera_matrix == Matrix3{1000, 0, 639.5, 0, 900, 359.5, 0, 0, 1}));
+  const Lens lens = fit_to_stream(inline_lens(camera(), {}, Model::fisheye), {33, 17}, {});
+  CHECK((lens.camera_matrix == cv::Matx33d{1000, 0, 639.5, 0, 900, 359.5, 0, 0, 1}));
   CHECK(lens.projection == lens.camera_matrix);
   CHECK(lens.distortion == lens::Distortion{});
   CHECK(lens.model == Model::fisheye);
@@ -59,30 +57,33 @@ TEST(bad_inline_numbers_are_named) {
 }
 
 TEST(another_size_needs_a_roi) {
-  CHECK(fit_to_stream(sized_lens(), 1280, 720, {}).projection == sized_lens().projection);
-  check_refused([] { fit_to_stream(sized_lens(), 640, 360, {}); },
-                {"front.yaml", "1280x720", "640x360", "roi=\"<0,0,1280,720>\" if it is binned",
-                 "roi=\"<320,180,640,360>\" if it is cropped"});
-  check_refused([] { fit_to_stream(sized_lens(), 1280, 719, {}); }, {"1280x719"});
+  CHECK(fit_to_stream(sized_lens(), {1280, 720}, {}).projection == sized_lens().projection);
+  check_refused(
+      [] {
+        fit_to_stream(sized_lens(), {640, 360}, {});
+      },
+      {"front.yaml", "1280x720", "640x360", "roi=\"<0,0,1280,720>\" if it is binned",
+       "roi=\"<320,180,640,360>\" if it is cropped"});
+  check_refused([] { fit_to_stream(sized_lens(), {1280, 719}, {}); }, {"1280x719"});
 }
 
 TEST(roi_moves_and_scales_both_matrices) {
-  const Lens binned = fit_to_stream(sized_lens(), 640, 360, {0, 0, 1280, 720});
-  CHECK((binned.camera_matrix == Matrix3{500, 0, 319.5, 0, 450, 179.5, 0, 0, 1}));
-  CHECK((binned.projection == Matrix3{400, 0, 299.75, 0, 350, 149.75, 0, 0, 1}));
+  const Lens binned = fit_to_stream(sized_lens(), {640, 360}, {0, 0, 1280, 720});
+  CHECK((binned.camera_matrix == cv::Matx33d{500, 0, 319.5, 0, 450, 179.5, 0, 0, 1}));
+  CHECK((binned.projection == cv::Matx33d{400, 0, 299.75, 0, 350, 149.75, 0, 0, 1}));
   CHECK(binned.distortion == sized_lens().distortion);
 
-  const Lens cropped = fit_to_stream(sized_lens(), 640, 360, {100, 50, 640, 360});
-  CHECK((cropped.camera_matrix == Matrix3{1000, 0, 539.5, 0, 900, 309.5, 0, 0, 1}));
+  const Lens cropped = fit_to_stream(sized_lens(), {640, 360}, {100, 50, 640, 360});
+  CHECK((cropped.camera_matrix == cv::Matx33d{1000, 0, 539.5, 0, 900, 309.5, 0, 0, 1}));
 
-  const Lens stretched = fit_to_stream(sized_lens(), 320, 720, {100, 50, 640, 360});
-  CHECK((stretched.projection == Matrix3{400, 0, 249.75, 0, 1400, 500.5, 0, 0, 1}));
+  const Lens stretched = fit_to_stream(sized_lens(), {320, 720}, {100, 50, 640, 360});
+  CHECK((stretched.projection == cv::Matx33d{400, 0, 249.75, 0, 1400, 500.5, 0, 0, 1}));
 }
 
 TEST(bad_roi_is_named) {
-  check_refused([] { fit_to_stream(sized_lens(), 640, 360, {640, 360}); }, {"roi has 2 numbers"});
-  check_refused([] { fit_to_stream(sized_lens(), 640, 360, {0, 0, 0, 360}); }, {"roi", "0x360"});
-  check_refused([] { fit_to_stream(sized_lens(), 640, 360, {NAN, 0, 640, 360}); }, {"roi", "nan"});
+  check_refused([] { fit_to_stream(sized_lens(), {640, 360}, {640, 360}); }, {"roi has 2 numbers"});
+  check_refused([] { fit_to_stream(sized_lens(), {640, 360}, {0, 0, 0, 360}); }, {"roi", "0x360"});
+  check_refused([] { fit_to_stream(sized_lens(), {640, 360}, {NAN, 0, 640, 360}); }, {"roi", "nan"});
 }
 
 }  // namespace

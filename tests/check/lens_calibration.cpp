@@ -13,7 +13,6 @@ namespace {
 
 using lens::Distortion;
 using lens::Lens;
-using lens::Matrix3;
 using lens::Model;
 
 // The right camera of a pair, with numbers laid out as NumPy prints them for the calibrator.
@@ -52,13 +51,12 @@ Lens read_text(const std::string& text) {
 void check_is_the_lens(const std::string& text) {
   const Case label(text);
   const Lens lens = read_text(text);
-  CHECK_EQ(lens.width, 1600);
-  CHECK_EQ(lens.height, 1200);
+  CHECK_EQ(lens.size, (gstcl::Size{1600, 1200}));
   CHECK(lens.model == Model::radtan);
-  CHECK((lens.camera_matrix == Matrix3{1100.5, 0, 801.25, 0, 1099, 598, 0, 0, 1}));
+  CHECK((lens.camera_matrix == cv::Matx33d{1100.5, 0, 801.25, 0, 1099, 598, 0, 0, 1}));
   CHECK((lens.distortion == Distortion{-0.3, 0.09, 0.001, -0.002}));
-  CHECK((lens.rectification == Matrix3{0.96, 0, 0.28, 0, 1, 0, -0.28, 0, 0.96}));
-  CHECK((lens.projection == Matrix3{950, 0, 790, 0, 960, 610, 0, 0, 1}));
+  CHECK((lens.rectification == cv::Matx33d{0.96, 0, 0.28, 0, 1, 0, -0.28, 0, 0.96}));
+  CHECK((lens.projection == cv::Matx33d{950, 0, 790, 0, 960, 610, 0, 0, 1}));
 }
 
 void check_text_refused(const std::string& text, const std::string& cause) {
@@ -91,7 +89,7 @@ TEST(the_locale_changes_neither_numbers_nor_messages) {
   };
   const Restore restore{std::locale::global(std::locale(std::locale::classic(), new DecimalComma))};
   check_is_the_lens(kFile);
-  check_refused([] { lens::fit_to_stream(read_text(kFile), 800, 600, {}); }, {".YML", "<0,0,1600,1200>"});
+  check_refused([] { lens::fit_to_stream(read_text(kFile), {800, 600}, {}); }, {".YML", "<0,0,1600,1200>"});
 }
 
 TEST(the_name_under_either_key_decides_the_model) {
@@ -115,7 +113,7 @@ TEST(zeros_mean_not_calibrated) {
   const std::string mono = edited("0.96, 0, 0.28, 0, 1, 0, -0.28, 0, 0.96", "0,0,0,0,0,0,0,0,0",
                                   edited("950, 0, 790, -114, 0, 960, 610, 0, 0, 0, 1, 0", "0,0,0,0,0,0,0,0,0,0,0,0"));
   const Lens lens = read_text(mono);
-  CHECK(lens.rectification == lens::kIdentity);
+  CHECK(lens.rectification == cv::Matx33d::eye());
   CHECK(lens.projection == lens.camera_matrix);
 
   std::string uncalibrated = mono;
@@ -159,7 +157,7 @@ TEST(other_contents_are_refused) {
 
 TEST(size_and_nesting_are_limited) {
   const std::string largest = kFile + std::string(256 * 1024 - std::string(kFile).size(), '\n');
-  CHECK_EQ(read_text(largest).width, 1600);
+  CHECK_EQ(read_text(largest).size.width, 1600);
   check_text_refused(largest + '\n', "too large");
   check_text_refused("<?xml" + std::string(2 << 20, ' '), "limit is 2097152");
   check_is_the_lens(kFile + ("extra: " + std::string(64, '[') + std::string(64, ']')));

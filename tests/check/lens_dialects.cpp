@@ -128,12 +128,12 @@ CalibrationChoice camera(const std::string& name) {
 }
 
 void check_lens(const Lens& lens, int width = 800, Model model = Model::radtan) {
-  CHECK_EQ(lens.width, width);
-  CHECK_EQ(lens.height, width * 3 / 4);
+  CHECK_EQ(lens.size.width, width);
+  CHECK_EQ(lens.size.height, width * 3 / 4);
   CHECK(lens.model == model);
-  CHECK(std::ranges::equal(lens.camera_matrix, kCamera.val));
+  CHECK(lens.camera_matrix == kCamera);
   CHECK((lens.distortion == lens::Distortion{-0.31, 0.125, 0.001, -0.002}));
-  CHECK(lens.rectification == lens::kIdentity && lens.projection == lens.camera_matrix);
+  CHECK(lens.rectification == cv::Matx33d::eye() && lens.projection == lens.camera_matrix);
 }
 
 void check_text_refused(const std::string& text, const std::string& cause, const CalibrationChoice& choice = {}) {
@@ -189,7 +189,7 @@ TEST(the_keys_of_opencvs_programs) {
 TEST(a_camera_is_chosen_by_name_or_index) {
   const std::string other = replaced(kKalibr, "710.5", "500"), second = replaced(kKalibr, "cam0", "cam1");
   for (const char* name : {"cam1", "CAM1", "1"}) check_lens(read(join(second, '\n', other), camera(name)));
-  CHECK_EQ(read(second + '\n' + other).camera_matrix[0], 500);
+  CHECK_EQ(read(second + '\n' + other).camera_matrix(0, 0), 500);
   check_text_refused(other + '\n' + second, "no camera \"2\", only 0 or cam0, 1 or cam1", camera("2"));
 
   const std::string kitti = replaced(kKitti, "708", "500") + '\n' + replaced(kKitti, "_00", "_02");

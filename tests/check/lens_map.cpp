@@ -37,21 +37,17 @@ Lens centred_lens(cv::Size size, double focal_length, const std::vector<double>&
                            distortion, model);
 }
 
-void turn(Lens& lens, const cv::Vec3d& rotation) {
-  cv::Matx33d matrix;
-  cv::Rodrigues(rotation, matrix);
-  std::ranges::copy(matrix.val, lens.rectification.begin());
-}
+void turn(Lens& lens, const cv::Vec3d& rotation) { cv::Rodrigues(rotation, lens.rectification); }
 
 std::vector<cv::Point3d> rays_of_row(const Lens& lens, int width, int y) {
-  const cv::Matx33d to_ray = (cv::Matx33d(lens.projection.data()) * cv::Matx33d(lens.rectification.data())).inv();
+  const cv::Matx33d to_ray = (lens.projection * lens.rectification).inv();
   std::vector<cv::Point3d> rays(width);
   for (int x = 0; x < width; ++x) rays[x] = to_ray * cv::Point3d(x, y, 1);
   return rays;
 }
 
 std::vector<cv::Point2d> project(const Lens& lens, const std::vector<cv::Point3d>& rays) {
-  const cv::Matx33d camera(lens.camera_matrix.data());
+  const cv::Matx33d& camera = lens.camera_matrix;
   const cv::Vec3d zero;
   std::vector<cv::Point2d> positions;
   if (lens.model == Model::fisheye) {
@@ -105,7 +101,7 @@ TEST(every_radtan_coefficient_acts_as_in_opencv) {
 
 TEST(fisheye_with_skew_acts_as_in_opencv) {
   Lens lens = centred_lens({800, 600}, 450, {-0.03, 0.006, -0.002, 0.0004}, Model::fisheye);
-  lens.camera_matrix[1] = 3;
+  lens.camera_matrix(0, 1) = 3;
   check_map(lens, {800, 600});
 }
 
@@ -114,8 +110,7 @@ TEST(rectification_and_projection_act_as_in_opencv) {
   turn(lens, {0.02, -0.05, 0.03});
   lens.projection = {380, 0, 150, 0, 390, 130, 0, 0, 1};
   cv::Mat2f expected;
-  cv::initUndistortRectifyMap(cv::Matx33d(lens.camera_matrix.data()), lens.distortion,
-                              cv::Matx33d(lens.rectification.data()), cv::Matx33d(lens.projection.data()), {320, 240},
+  cv::initUndistortRectifyMap(lens.camera_matrix, lens.distortion, lens.rectification, lens.projection, {320, 240},
                               CV_32FC2, expected, cv::noArray());
   const Map map = make_map(lens, 320, 240);
   for (int y = 0; y < 240; ++y)
@@ -154,9 +149,7 @@ TEST(a_homography_of_either_sign_hides_what_is_past_its_horizon) {
   // The horizon is at x = 30.5, and the top left corner is behind it.
   const cv::Matx33d homography(2, 0.1, -70, 0.5, 1.2, -12, 0.02, 0, -0.61);
   for (const double scale : {1.0, -3.0}) {
-    lens::Matrix3 scaled{};
-    std::ranges::copy((homography * scale).val, scaled.begin());
-    const Map map = lens::make_map(scaled, {200, 50}, {{200, 50}, Border::replicate});
+    const Map map = lens::make_map(homography * scale, {200, 50}, {{200, 50}, Border::replicate});
     for (int y = 0; y < 50; ++y) {
       for (int x = 0; x < 200; ++x) {
         const cv::Point3d ray = homography * cv::Point3d(x, y, 1);

@@ -40,7 +40,7 @@ double margin_of(const Lens& lens) {
 
 // Where the output shows what the input has at `pixel`.
 cv::Point2d shown_at(const Lens& lens, cv::Point2d pixel) {
-  const cv::Matx33d camera(lens.camera_matrix.data()), turn(lens.rectification.data()), to(lens.projection.data());
+  const cv::Matx33d &camera = lens.camera_matrix, &turn = lens.rectification, &to = lens.projection;
   std::vector<cv::Point2d> shown;
   if (lens.model == Model::fisheye) {
     cv::fisheye::undistortPoints(std::vector{pixel}, shown, camera, cv::Vec4d(lens.distortion.data()), turn, to);
@@ -62,7 +62,7 @@ TEST(alpha_0_shows_only_valid_pixels_and_reaches_the_edge) {
        {view(500, {-0.25, 0.07, 0.001, 0}, Model::radtan, 0), view(500, {0.2, 0, 0, 0}, Model::radtan, 0),
         view(300, {-0.02, 0.004, 0, 0}, Model::fisheye, 0),
         view(500, {-0.25, 0.07, 0, 0}, Model::radtan, 0, {400, 300, 200, 150})}) {
-    const Case label(lens.camera_matrix[0], ' ', lens.distortion[0]);
+    const Case label(lens.camera_matrix(0, 0), ' ', lens.distortion[0]);
     CHECK(margin_of(lens) >= 0 && margin_of(lens) < 1, margin_of(lens));
   }
   // These end before the edge, at 80 degrees and at a fold.
@@ -80,17 +80,16 @@ TEST(alpha_agrees_with_opencv_on_a_mild_lens) {
   const std::vector<double> mild = {-0.12, 0.02, 0, 0};
   for (const double alpha : {0.0, 0.4, 1.0}) {
     const Lens lens = view(500, mild, Model::radtan, alpha);
-    const cv::Matx33d expected =
-        cv::getOptimalNewCameraMatrix(cv::Matx33d(lens.camera_matrix.data()), mild, {640, 480}, alpha);
+    const cv::Matx33d expected = cv::getOptimalNewCameraMatrix(lens.camera_matrix, mild, {640, 480}, alpha);
     // OpenCV 4.6 takes the frame to be a pixel larger.
-    CHECK(cv::norm(expected - cv::Matx33d(lens.projection.data()), cv::NORM_INF) < 1.5, expected);
+    CHECK(cv::norm(expected - lens.projection, cv::NORM_INF) < 1.5, expected);
   }
 }
 
 TEST(alpha_1_ends_where_a_strong_barrel_folds) {
   const Lens lens = view(300, {-0.4, 0, 0, 0}, Model::radtan, 1);
   const double fold = std::sqrt(1 / 1.2);
-  CHECK(std::abs(lens.projection[0] * fold - 319.5) < 0.1 && std::abs(lens.projection[4] * fold - 239.5) < 0.1);
+  CHECK(std::abs(lens.projection(0, 0) * fold - 319.5) < 0.1 && std::abs(lens.projection(1, 1) * fold - 239.5) < 0.1);
   CHECK_EQ(make_map(lens, kSize, {kSize}).positions[0].x, lens::kNowhere.x);
 }
 
@@ -126,7 +125,7 @@ lens::Rig rig_of(const std::string& path, const char* camera, const std::string&
 
 cv::Point2d seen_at(const Lens& lens, const cv::Point3d& point) {
   std::vector<cv::Point2d> pixels;
-  const cv::Matx33d camera(lens.camera_matrix.data());
+  const cv::Matx33d& camera = lens.camera_matrix;
   const cv::Vec3d zero;
   if (lens.model == Model::fisheye) {
     cv::fisheye::projectPoints(std::vector{point}, pixels, zero, zero, camera, kBarrel);
@@ -178,7 +177,7 @@ TEST(rectifies_opencvs_pair_from_the_pose_or_from_its_matrices) {
       dir.write("extrinsics.yml", storage({{"R", turn}, {"T", shift}, {"R1", r1}, {"R2", r2}, {"P1", p1}, {"P2", p2}}));
   for (const std::string& extrinsics : {pose, full})
     check_rows_line_up(rig_of(path, "0", extrinsics), rig_of(path, "1", extrinsics));
-  CHECK_EQ(view_through(rig_of(path, "1", full), kSize, {}, -1).projection[0], p2.at<double>(0, 0));
+  CHECK_EQ(view_through(rig_of(path, "1", full), kSize, {}, -1).projection(0, 0), p2.at<double>(0, 0));
 
   check_refused([&] { rig_of(path, "0"); }, {"intrinsics.yml", "extrinsics"});
   check_refused([&] { rig_of(path, "0", path); }, {"Extrinsics", "neither R and T"});

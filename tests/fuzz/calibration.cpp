@@ -18,12 +18,12 @@ void fuzz(const Parts& parts) {
   if (!source) return;
 
   // A large calibration is seen through a small stream.
-  const lens::Lens& lens = std::get<lens::Rig>(source->contents).lens;
+  const Size calibrated = std::get<lens::Rig>(source->contents).lens.size;
   Size input = {1 + settings.below(64), 1 + settings.below(64)};
-  if (lens.width > 64 || lens.height > 64) {
-    source->roi = {0, 0, static_cast<double>(lens.width), static_cast<double>(lens.height)};
-  } else if (lens.width > 0) {
-    input = {lens.width, lens.height};
+  if (calibrated.width > 64 || calibrated.height > 64) {
+    source->roi = {0, 0, static_cast<double>(calibrated.width), static_cast<double>(calibrated.height)};
+  } else if (calibrated.width > 0) {
+    input = calibrated;
   }
   fit_to_stream(*source, input, settings);
 }
