@@ -19,6 +19,7 @@ elements = [
 element_parts = [
   'convert_caps',
   'demosaic',
+  'direct_reads',
   'dump_parser',
   'fourier',
   'gaussian_stages',

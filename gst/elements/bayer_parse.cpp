@@ -1,6 +1,5 @@
-// clbayerparse: cuts a raw sensor dump into frames.
-//
-//   filesrc location=dump.raw ! clbayerparse format=bggr12le width=1920 height=1080 ! clbayer2rgb ! ...
+// clbayerparse: docs/clbayerparse.md. This is the GObject face of DumpParser.
+
 #include <gst/base/gstbaseparse.h>
 
 #include <memory>
@@ -187,7 +186,7 @@ void class_init(gpointer klass, gpointer /*data*/) {
   element_class->post_message = post_message;
   gst_element_class_set_static_metadata(element_class, "Raw sensor dump parser", "Codec/Parser/Video",
                                         "Cuts a raw Bayer or grey dump into timestamped frames",
-                                        "The gst-opencl authors");
+                                        "The gst-opencl project");
   add_pad_template(element_class, "sink", GST_PAD_SINK, "ANY");
   add_pad_template(element_class, "src", GST_PAD_SRC, raw::bayer_caps() + "; " + raw::grey_caps());
 

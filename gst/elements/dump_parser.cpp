@@ -141,8 +141,11 @@ void DumpParser::negotiate() {
   if (!had_caps) gst_pad_push_event(source, gst_event_new_caps(accepted_caps().get()));
   if (!gst_pad_check_reconfigure(source) && had_caps) return;
 
-  output_stride_ = default_stride(layout_);
-  if (output_stride_ != layout_.stride() && peer_reads_stride(source)) output_stride_ = layout_.stride();
+  Downstream downstream = ask_downstream(source);
+  output_stride_ = downstream.reads_stride ? layout_.stride() : default_stride(layout_);
+  direct_reads_.reset();
+  if (downstream.allocator && output_stride_ == layout_.stride() && is_pulling(parse_->sinkpad))
+    direct_reads_.emplace(parse_->sinkpad, std::move(downstream.allocator), layout_.padded_bytes());
   // A flush fails the query whatever the peer can do.
   if (GST_PAD_IS_FLUSHING(source)) gst_pad_mark_reconfigure(source);
 }

@@ -9,6 +9,7 @@
 #include "gst/base/error.h"
 #include "gst/base/owned.h"
 #include "gst/base/properties.h"
+#include "gst/elements/direct_reads.h"
 #include "gst/raw/dump.h"
 
 namespace gstcl {
@@ -52,6 +53,7 @@ class DumpParser {
   bool measured_ = false;            // under layout_mutex_
 
   size_t output_stride_ = 0;
+  std::optional<DirectReads> direct_reads_;
   guint64 partial_frame_bytes_ = 0;
   std::optional<guint64> frame_after_gap_;
   bool found_frame_ = false;

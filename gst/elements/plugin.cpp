@@ -3,4 +3,4 @@
 #include "gst/cl/gstcl.h"
 
 GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, opencl, "Camera image processing with OpenCL",
-                  gst_cl_register_elements, VERSION, "LGPL", PACKAGE, PACKAGE)
+                  gst_cl_register_elements, VERSION, "LGPL", PACKAGE, "Unknown package origin")

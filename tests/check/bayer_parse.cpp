@@ -355,6 +355,42 @@ TEST(our_filters_get_the_rows_as_they_lie_in_the_file) {
   dump.check_frames(frames, 0, 2, 32);
 }
 
+TEST(a_file_is_read_straight_into_our_filters_memory) {
+  const Dump plain = {.row_bytes = 400, .height = 200};
+  const Dump with_gaps = {.row_bytes = 400, .height = 200, .stride = 416, .frame_size = 90001, .offset = 13};
+  for (const Dump& dump : {plain, with_gaps}) {
+    Parsing run(Source::kFile, cut(dump.bytes(5), 20000),
+                join("format=rggb width=400 height=200 stride=", dump.stride, " frame-size=", dump.frame_size,
+                     " offset=", dump.offset, " ! queue ! clbayer2rgb name=filter"));
+    Buffers& frames = run.pipeline.collect("filter");
+    const auto check_frames_from = [&](size_t first) {
+      dump.check_frames(frames, first, 4 - first, dump.stride);
+      for (const Owned<GstBuffer>& frame : frames) {
+        const bool is_direct = gst_memory_is_type(gst_buffer_peek_memory(frame.get(), 0), "CLMemory");
+        CHECK(is_direct || GST_BUFFER_OFFSET(frame.get()) == 0, GST_BUFFER_OFFSET(frame.get()));
+      }
+    };
+    run.pipeline.play().check_one_warning({"cut short"});
+    check_frames_from(0);
+
+    CHECK(run.pipeline.set_state(GST_STATE_PAUSED));
+    frames.clear();
+    CHECK(gst_element_seek_simple(run.pipeline.get(), GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 2 * GST_SECOND / 25));
+    CHECK(run.pipeline.run().errors.empty());
+    check_frames_from(2);
+  }
+}
+
+TEST(a_file_may_be_pulled_through_another_element) {
+  const Dump dump = {.row_bytes = 400, .height = 200};
+  const Input input(Source::kFile, dump.bytes(3));
+  Pipeline pipeline(input.launch_line() +
+                    " ! identity ! clbayerparse format=rggb width=400 height=200 ! clbayer2rgb name=filter ! fakesink");
+  const Buffers& frames = pipeline.collect("filter");
+  pipeline.run().check_clean();
+  dump.check_frames(frames, 0, 3, 400);
+}
+
 TEST(stock_elements_show_the_same_picture_whatever_the_padding) {
   for (const char* chain : {"format=rggb ! bayer2rgb", "format=GRAY8 ! videoconvert ! video/x-raw,format=RGBA"}) {
     const auto picture = [&](size_t stride) {
