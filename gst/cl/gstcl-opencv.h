@@ -31,7 +31,7 @@ using Ref = std::unique_ptr<T, Unref>;
 
 // OpenCV's filters take what lies before a UMat in its buffer for the neighbours of its edge pixels.
 enum class Edges {
-  isolated,  // a plane that does not start its buffer is copied on the device; PoCL 3.1 crashes on a sub-buffer
+  isolated,  // a plane that does not start its buffer is copied on the device, since PoCL 3.1 crashes on sub-buffers
   shared,    // it stays where it is, as a region does: give filters cv::BORDER_ISOLATED
 };
 
@@ -194,7 +194,16 @@ inline cv::UMat view(cl_mem memory, const Plane& plane) {
   return pixels;
 }
 
-inline cv::UMat copy(cl_mem memory, const Plane& plane) {
+inline cv::UMat copy(cl_mem memory, Plane plane) {
+  // PoCL 3.1 crashes on a rectangle from a sub-buffer.
+  cl_mem whole = nullptr;
+  check(clGetMemObjectInfo(memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &whole, nullptr), "clGetMemObjectInfo");
+  if (whole && cv::ocl::Device::getDefault().type() == cv::ocl::Device::TYPE_CPU) {
+    size_t origin = 0;
+    check(clGetMemObjectInfo(memory, CL_MEM_OFFSET, sizeof origin, &origin, nullptr), "clGetMemObjectInfo");
+    plane.offset += origin;
+    memory = whole;
+  }
   cv::UMat pixels(plane.size, plane.type);
   const size_t from[] = {plane.offset, 0, 0}, to[] = {0, 0, 0};
   const size_t region[] = {plane.row_bytes(), static_cast<size_t>(plane.size.height), 1};

@@ -124,6 +124,21 @@ void check_pixels(cv::InputArray actual, cv::InputArray expected) {
 
 int transfers(const Calls& calls) { return calls[Call::write] + calls[Call::read] + calls[Call::map]; }
 
+TEST(a_frame_inside_a_sub_buffer_becomes_a_umat) {
+  constexpr int kOrigin = 4096, kOffset = 64;
+  const Shared shared("clupload");
+  const cv::Mat bytes = random_mat({kOrigin + kOffset + 64 * 32, 1}, CV_8UC1);
+  const cv::UMat whole = uploaded(bytes);
+  const cl_buffer_region region{kOrigin, bytes.total() - kOrigin};
+  cl_mem part = clCreateSubBuffer(static_cast<cl_mem>(whole.handle(cv::ACCESS_READ)), 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                  &region, nullptr);
+  const Owned<GstBuffer> frame(gst_cl_context_wrap_memory(shared.context.get(), part, kOffset, region.size - kOffset,
+                                                          opencv::detail::queue(), nullptr, nullptr, nullptr));
+  clReleaseMemObject(part);
+  check_pixels(to_umat(frame.get(), caps_for("GRAY8", {64, 32}).get()),
+               bytes.colRange(kOrigin + kOffset, bytes.cols).reshape(1, 32));
+}
+
 TEST(every_plane_of_every_layout_becomes_a_umat) {
   const Shared shared("clupload");
   for (const char* format : {"GRAY8", "GRAY16_LE", "BGR", "BGRx", "ARGB", "RGBA64_LE", "NV12", "I420", "YUY2"}) {
