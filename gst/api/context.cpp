@@ -103,7 +103,7 @@ GstCLContext* gst_cl_context_of_element(GstElement* element) {
 
 GstCLContext* gst_cl_context_of_buffer(GstBuffer* buffer) {
   g_return_val_if_fail(GST_IS_BUFFER(buffer), nullptr);
-  const Contents* contents = Contents::of(buffer);
+  const Contents* contents = contents_of(buffer);
   return object_or_null(contents ? contents->context() : nullptr);
 }
 
@@ -143,7 +143,7 @@ GstBuffer* gst_cl_context_new_buffer(GstCLContext* context, gsize size, GError**
     if (!allocator) allocator.reset(GST_OBJECT(new_allocator(state.context)));
     Owned<GstBuffer> buffer(gst_buffer_new_allocate(GST_ALLOCATOR(allocator.get()), size, nullptr));
     lock.unlock();
-    Contents::of(buffer.get())->block();  // so that a lack of memory is reported here
+    contents_of(buffer.get())->block();  // so that a lack of memory is reported here
     return buffer.release();
   });
 }

@@ -117,7 +117,7 @@ GstBuffer* gst_cl_context_wrap_memory(GstCLContext* context, cl_mem memory, gsiz
 GstCLMapping* gst_cl_buffer_map(GstBuffer* buffer, cl_command_queue queue, GstMapFlags flags, GError** error) {
   g_return_val_if_fail(GST_IS_BUFFER(buffer), nullptr);
   return reporting(error, [&] {
-    Contents* contents = Contents::of(buffer);
+    Contents* contents = contents_of(buffer);
     if (!contents) {
       throw Error(GST_RESOURCE_ERROR_READ,
                   "The buffer is in ordinary memory and has no cl_mem: put clupload before the sink");
@@ -132,7 +132,7 @@ GstCLMapping* gst_cl_buffer_map(GstBuffer* buffer, cl_command_queue queue, GstMa
       GstMemory* copy = gst_memory_copy(gst_buffer_peek_memory(buffer, 0), 0, -1);
       if (!copy) throw Error(GST_RESOURCE_ERROR_WRITE, "The buffer's memory is shared, and cannot be copied");
       gst_buffer_replace_all_memory(buffer, copy);
-      contents = Contents::of(buffer);
+      contents = contents_of(buffer);
     }
     const BlockRef block = writes ? contents->own_block() : contents->block();
     if (!block) throw Error(GST_RESOURCE_ERROR_BUSY, "The buffer is mapped for writing on the host: unmap it first");

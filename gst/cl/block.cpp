@@ -117,7 +117,9 @@ std::optional<int> Block::track() {
 }
 
 void Block::start_upload() {
-  if (const std::lock_guard lock(mutex_); device_is_stale_) upload_locked();
+  std::unique_lock lock(mutex_);
+  upload_locked();
+  lock.unlock();
   report_arrival(Side::device);
 }
 
@@ -242,74 +244,6 @@ uint8_t* Block::wait_for_host_view(std::unique_lock<std::mutex>& lock) {
   lock.unlock();
   if (transfer()) transfer.wait();
   return host;
-}
-
-void copy_rows(Block& from, Rows source, Block& to, Rows target, size_t row_bytes, size_t rows, int track) {
-  const ContextRef& context = to.context();
-  WaitList waits{context->tracks[track]};
-  context->tracks.add_waits(track, waits.events);
-  cl::Buffer in(from.before_read(waits), true);
-  const cl::Buffer out(to.before_write(waits), true);
-  // PoCL 3.1 crashes on a rectangle from a sub-buffer.
-  if (from.is_borrowed() && context->device->info.is_cpu) {
-    cl_mem whole = nullptr;
-    in.getInfo(CL_MEM_ASSOCIATED_MEMOBJECT, &whole);
-    source.offset += in.getInfo<CL_MEM_OFFSET>();
-    if (whole) in = cl::Buffer(whole, true);
-  }
-  // Drivers differ on a rectangle whose last row lacks its padding, or that starts past the end of a row.
-  const auto origin = [](Rows in) { return std::array<size_t, 3>{in.offset % in.stride, in.offset / in.stride, 0}; };
-  const size_t last = rows - 1;
-  const auto in_order = context->tracks.lock(track);
-  Fence done{{context, &waits.queue}, {}};
-  if (last > 0) {
-    waits.queue.enqueueCopyBufferRect(in, out, origin(source), origin(target), {row_bytes, last, 1}, source.stride, 0,
-                                      target.stride, 0, &waits.events);
-  }
-  waits.queue.enqueueCopyBuffer(in, out, source.offset + last * source.stride, target.offset + last * target.stride,
-                                row_bytes, &waits.events, waits.wants_event ? &done.event : nullptr);
-  from.after_read(done);
-  to.after_write(done);
-}
-
-BlockRef BlockPool::acquire_for_host() {
-  // Taking turns, the host fills one block while the device still reads another.
-  constexpr size_t kTurns = 3;
-  std::unique_ptr<Block> block;
-  if (const std::lock_guard lock(mutex_); free_.size() >= kTurns) {
-    block = std::move(free_.front());
-    free_.pop_front();
-  }
-  return lend(std::move(block));
-}
-
-BlockRef BlockPool::acquire_for_track(int track) {
-  std::unique_ptr<Block> block;
-  {
-    const std::lock_guard lock(mutex_);
-    // The newest may still be in the device's cache. One from another track would make this track wait for that,
-    // unless the host has already waited for it.
-    const auto found = std::find_if(free_.rbegin(), free_.rend(), [&](const std::unique_ptr<Block>& candidate) {
-      return is_read_on_host || candidate->track().value_or(track) == track;
-    });
-    if (found != free_.rend()) {
-      block = std::move(*found);
-      free_.erase(std::next(found).base());
-    }
-  }
-  return lend(std::move(block));
-}
-
-BlockRef BlockPool::lend(std::unique_ptr<Block> recycled) {
-  std::unique_ptr<Block> block = recycled ? std::move(recycled) : std::make_unique<Block>(context_, block_size_);
-  return {block.release(), [home = weak_from_this()](Block* released) {
-            std::unique_ptr<Block> owner(released);
-            if (const std::shared_ptr<BlockPool> pool = home.lock()) {
-              pool->is_read_on_host = owner->discard();
-              const std::lock_guard lock(pool->mutex_);
-              pool->free_.push_back(std::move(owner));
-            }
-          }};
 }
 
 }  // namespace gstcl

@@ -1,29 +1,12 @@
-// Device memory beneath GstMemory: blocks that know who last used them, and pools that recycle them.
+// Device memory beneath GstMemory: blocks that know who last used them.
 #pragma once
 
-#include <atomic>
-#include <deque>
 #include <mutex>
 #include <optional>
 
 #include "gst/cl/context.h"
 
 namespace gstcl {
-
-// The completion of one command. A launch has an event only if somebody is likely to need it: with NVIDIA's driver
-// one costs more than the launch.
-struct Fence {
-  std::shared_ptr<const cl::CommandQueue> queue;
-  cl::Event event;
-};
-
-// The commands that a new command on `queue` must wait for.
-struct WaitList {
-  const cl::CommandQueue& queue;
-  std::vector<cl::Event> events = {};
-  // Whether another queue is likely to wait for the new command in turn.
-  bool wants_event = false;
-};
 
 // One device buffer and its view on the host: a pinned copy on a discrete device, a mapping on unified memory.
 // Thread-safe, but whoever writes must be its only user meanwhile.
@@ -98,37 +81,5 @@ class Block {
 };
 
 using BlockRef = std::shared_ptr<Block>;
-
-// Where rows lie in a block.
-struct Rows {
-  size_t offset, stride;
-};
-
-// On the device, and with no wait.
-void copy_rows(Block& from, Rows source, Block& to, Rows target, size_t row_bytes, size_t rows, int track);
-
-// Recycles blocks of one size: a block returns when its last reference goes. Thread-safe.
-class BlockPool : public std::enable_shared_from_this<BlockPool> {
- public:
-  BlockPool(ContextRef context, size_t block_size) : context_(std::move(context)), block_size_(block_size) {}
-
-  // The contents are undefined.
-  BlockRef acquire_for_host();
-  BlockRef acquire_for_track(int track);
-
-  [[nodiscard]] size_t block_size() const { return block_size_; }
-  [[nodiscard]] const ContextRef& context() const { return context_; }
-
-  // Whether the host read the latest frame, and so will probably read the next.
-  std::atomic<bool> is_read_on_host = false;
-
- private:
-  BlockRef lend(std::unique_ptr<Block> recycled);
-
-  const ContextRef context_;
-  const size_t block_size_;
-  std::mutex mutex_;
-  std::deque<std::unique_ptr<Block>> free_;  // mutex_; the oldest first
-};
 
 }  // namespace gstcl

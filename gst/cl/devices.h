@@ -11,6 +11,9 @@ namespace gstcl {
 struct DeviceInfo {
   explicit DeviceInfo(cl::Device device);
 
+  // Kernels count a frame's bytes in 32 bits.
+  [[nodiscard]] size_t max_frame_bytes() const { return std::min<size_t>(max_allocation, G_MAXUINT); }
+
   cl::Device handle;
   std::string name;
   std::string platform;

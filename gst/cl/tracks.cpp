@@ -24,9 +24,11 @@ void Tracks::hold(int track, const cl::Event& until) const {
   held_until_[track] = until;
 }
 
-void Tracks::add_waits(int track, std::vector<cl::Event>& waits) const {
+WaitList Tracks::begin_waits(int track) const {
+  WaitList waits{queues_[track]};
   const std::lock_guard lock(mutex_);
-  if (held_until_[track]()) waits.push_back(std::move(held_until_[track]));
+  if (held_until_[track]()) waits.events.push_back(std::move(held_until_[track]));
+  return waits;
 }
 
 void Tracks::drain() const {

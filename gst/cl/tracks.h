@@ -3,7 +3,7 @@
 #include <array>
 #include <mutex>
 
-#include "gst/cl/opencl.h"
+#include "gst/cl/fence.h"
 
 namespace gstcl {
 
@@ -21,8 +21,8 @@ class Tracks {
   // Around launches that are timed, and so must have the device to themselves.
   void begin_solo(int track) const;
   void end_solo(int track, const cl::Event& last_launch) const;
-  // Adds what the next launch on the track must wait for.
-  void add_waits(int track, std::vector<cl::Event>& waits) const;
+  // What the next launch on the track must wait for, apart from its blocks.
+  [[nodiscard]] WaitList begin_waits(int track) const;
 
   // Held from a launch until its blocks know of it, so that they learn of a track's launches in order.
   [[nodiscard]] std::unique_lock<std::mutex> lock(int track) const { return std::unique_lock(launching_[track]); }

@@ -2,7 +2,7 @@
 
 #include "gst/base/arithmetic.h"
 #include "gst/filter/output.h"
-#include "gst/filter/runner.h"
+#include "gst/filter/pass.h"
 
 namespace gstcl {
 namespace {

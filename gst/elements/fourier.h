@@ -1,7 +1,7 @@
 // The 2-D Fourier transform of a frame, by VkFFT.
 #pragma once
 
-#include "gst/filter/runner.h"
+#include "gst/filter/pass.h"
 
 namespace gstcl {
 

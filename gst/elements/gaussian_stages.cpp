@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "gst/base/arithmetic.h"
-#include "gst/filter/runner.h"
+#include "gst/filter/pass.h"
 
 namespace gstcl {
 namespace {

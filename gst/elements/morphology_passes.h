@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "gst/filter/runner.h"
+#include "gst/filter/pass.h"
 
 namespace gstcl {
 

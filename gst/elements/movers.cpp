@@ -40,7 +40,7 @@ class Upload : public Mover {
     const Reading bytes(frame);
     Owned<GstBuffer> moved =
         laid_out_as(frame, gst_allocator_alloc(GST_ALLOCATOR(allocator_.get()), bytes.map.size, nullptr));
-    Contents& target = *Contents::of(moved.get());
+    Contents& target = *contents_of(moved.get());
     std::copy_n(bytes.map.data, bytes.map.size, target.map(true));
     target.unmap(true);
     return moved;
@@ -54,7 +54,7 @@ class Upload : public Mover {
 class Download : public Mover {
   // The host's view of the frame becomes ordinary memory, without another copy.
   Owned<GstBuffer> move(const Stream&, GstBuffer* frame) override {
-    if (gst_buffer_get_size(frame) == 0 || !Contents::of(gst_buffer_peek_memory(frame, 0)))
+    if (gst_buffer_get_size(frame) == 0 || !contents_of(gst_buffer_peek_memory(frame, 0)))
       return Owned<GstBuffer>(gst_buffer_ref(frame));
     auto* bytes = new Reading(frame);
     return laid_out_as(

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "gst/base/arithmetic.h"
-#include "gst/filter/runner.h"
+#include "gst/filter/pass.h"
 
 namespace gstcl {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gst/elements/user_source.h"
-#include "gst/filter/runner.h"
+#include "gst/filter/pass.h"
 #include "gst/filter/stream.h"
 
 namespace gstcl {

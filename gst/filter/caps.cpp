@@ -1,5 +1,7 @@
 #include "gst/filter/caps.h"
 
+#include "gst/cl/memory.h"
+
 namespace gstcl {
 namespace {
 

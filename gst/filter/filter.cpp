@@ -1,6 +1,8 @@
 #include "gst/filter/filter.h"
 
 #include "gst/base/log.h"
+#include "gst/filter/input_layout.h"
+#include "gst/filter/neighbours.h"
 
 namespace gstcl {
 namespace {
@@ -19,7 +21,7 @@ bool has_live_source(GstElement* element) {
 // Before a plan makes tables and programs for frames that can never come.
 void check_frame_sizes(const Stream& stream) {
   const DeviceInfo& device = stream.context->device->info;
-  const cl_ulong limit = std::min<cl_ulong>(device.max_allocation, G_MAXUINT);
+  const size_t limit = device.max_frame_bytes();
   for (const GstVideoInfo* frame : {&stream.in, &stream.out}) {
     if (frame->size <= limit) continue;
     throw Error(GST_RESOURCE_ERROR_NO_SPACE_LEFT,
@@ -216,10 +218,7 @@ FrameWork Filter::work_on_input(GstBuffer* input, const Layout& layout, const St
 
 FrameWork Filter::work_for_output(GstBuffer* input, const Layout& layout) {
   Negotiated& now = *negotiated_;
-  if (now.plan.empty()) {
-    return work_on_input(input, layout,
-                         now.stream.plan_each_plane([](const PixelFormat&) { return std::vector<Stage>(); }).front());
-  }
+  if (now.plan.empty()) return work_on_input(input, layout, now.copy);
   FrameWork work = work_on_input(input, layout, now.plan.front());
   for (size_t i = 0;; ++i) {
     const Step& step = now.plan[i];
@@ -235,10 +234,9 @@ FrameWork Filter::work_for_output(GstBuffer* input, const Layout& layout) {
     }
     if (i + 1 == now.plan.size()) return work;
 
-    std::shared_ptr<BlockPool>& pool = now.step_results[i];
-    if (!pool || pool->block_size() != step.result.size) pool = std::make_shared<BlockPool>(context_, step.result.size);
+    BlockPool& pool = fit_pool(now.step_results[i], context_, step.result.size);
     const int track = work.front().track;
-    const Image result{pool->acquire_for_track(track), Layout::of(step.result)};
+    const Image result{pool.acquire_for_track(track), Layout::of(step.result)};
     runner_->run(work, result, kFirstStepTurn + i);
     work = work_on(result, track, now.plan[i + 1]);
   }

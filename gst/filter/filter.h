@@ -3,9 +3,9 @@
 #include <gst/base/gstbasetransform.h>
 
 #include "gst/cl/sharing.h"
-#include "gst/filter/frames.h"
-#include "gst/filter/neighbours.h"
+#include "gst/filter/consumer.h"
 #include "gst/filter/operation.h"
+#include "gst/filter/pools.h"
 #include "gst/filter/staging.h"
 
 namespace gstcl {
@@ -47,6 +47,7 @@ class Filter {
     const Stream stream;
     bool is_planned = false;
     Plan plan;
+    const Step copy = stream.plan_each_plane([](const PixelFormat&) { return std::vector<Stage>(); }).front();
     std::vector<std::shared_ptr<BlockPool>> step_results;  // of all steps but the last
     Staging staging;
     std::optional<OutputPool> pool;

@@ -3,6 +3,7 @@
 #include "gst/cl/faults.h"
 #include "gst/filter/caps.h"
 #include "gst/filter/filter.h"
+#include "gst/filter/neighbours.h"
 
 namespace gstcl {
 namespace {

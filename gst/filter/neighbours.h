@@ -1,28 +1,12 @@
-// What a filter learns from the other filters in its pipeline.
+// Finds the other filters of a pipeline, so that the `device` of one holds for all.
 #pragma once
 
 #include <gst/gst.h>
 
 #include <optional>
-
-#include "gst/filter/runner.h"
+#include <string>
 
 namespace gstcl {
-
-// A filter and those that directly follow it, as they were when allocation was negotiated. Only a hint.
-struct Consumer {
-  std::shared_ptr<Device> device;
-  std::shared_ptr<Runner> runner;
-  Plan plan;  // without its tables
-  std::shared_ptr<const Consumer> next;
-};
-
-// Through an allocation meta with parameters, which a tee drops.
-void announce_consumer(GstQuery* allocation, const std::shared_ptr<const Consumer>& consumer);
-std::shared_ptr<const Consumer> find_consumer(GstQuery* allocation);
-
-// Starts to build the programs that a frame will need from `first` on.
-void prepare_programs(const Consumer& first, bool fuses);
 
 // The `device` that holds for the nearest filter upstream of `element`, or nothing if there is no such filter.
 std::optional<std::string> ask_upstream_filter(GstElement* element);

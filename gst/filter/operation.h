@@ -8,7 +8,7 @@
 
 #include "gst/base/owned.h"
 #include "gst/base/properties.h"
-#include "gst/filter/runner.h"
+#include "gst/filter/pass.h"
 #include "gst/filter/stream.h"
 
 namespace gstcl {

@@ -8,6 +8,7 @@
 #endif
 
 #include "gst/base/arithmetic.h"
+#include "gst/cl/copy_rows.h"
 
 namespace gstcl {
 namespace {
@@ -62,7 +63,7 @@ void copy_part(const uint8_t* from, const Plane& source, uint8_t* to, const Plan
 }  // namespace
 
 void refuse_borrowed_memory(GstBuffer* buffer) {
-  Contents* contents = Contents::of(buffer);
+  Contents* contents = contents_of(buffer);
   const BlockRef block = contents ? contents->block() : nullptr;
   if (block && block->is_borrowed()) {
     throw Error(
@@ -73,7 +74,7 @@ void refuse_borrowed_memory(GstBuffer* buffer) {
 }
 
 Contents* resident_contents(const Stream& stream, GstBuffer* buffer) {
-  Contents* contents = Contents::of(buffer);
+  Contents* contents = contents_of(buffer);
   return contents && contents->context()->device == stream.context->device ? contents : nullptr;
 }
 
@@ -81,7 +82,7 @@ Reading::Reading(GstBuffer* buffer) : buffer_(gst_buffer_ref(buffer)) {
   if (gst_buffer_map(buffer, &map, GST_MAP_READ)) return;
   const std::string message = join("Cannot map an input buffer of ", gst_buffer_get_size(buffer), " bytes");
   // The element that made it has posted the cause.
-  if (Contents::of(buffer)) throw DeviceFault(GST_RESOURCE_ERROR_READ, message);
+  if (contents_of(buffer)) throw DeviceFault(GST_RESOURCE_ERROR_READ, message);
   throw Error(GST_RESOURCE_ERROR_READ, message);
 }
 
@@ -104,7 +105,7 @@ Layout Staging::staged_layout(const Stream& stream, const Layout& layout) {
     staged[i].stride = round_up(stream.input_row_bytes(i), kRowAlignment);
     size += staged[i].stride * staged[i].height;
   }
-  if (!pool_ || pool_->block_size() != size) pool_ = std::make_shared<BlockPool>(stream.context, size);
+  fit_pool(pool_, stream.context, size);
   return staged;
 }
 

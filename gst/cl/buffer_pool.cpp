@@ -1,4 +1,4 @@
-#include "gst/cl/pool.h"
+#include "gst/cl/buffer_pool.h"
 
 #include <gst/video/video.h>
 
@@ -29,8 +29,8 @@ gboolean set_config(GstBufferPool* pool, GstStructure* config) {
 
 void release_buffer(GstBufferPool* pool, GstBuffer* buffer) {
   GstMemory* memory = gst_buffer_n_memory(buffer) == 1 ? gst_buffer_peek_memory(buffer, 0) : nullptr;
-  if (memory && Contents::of(memory) && GST_MINI_OBJECT_REFCOUNT_VALUE(memory) == 1 && !memory->parent) {
-    Contents::of(memory)->clear();
+  if (memory && contents_of(memory) && GST_MINI_OBJECT_REFCOUNT_VALUE(memory) == 1 && !memory->parent) {
+    contents_of(memory)->clear();
   } else {
     // Somebody still holds the memory, so the pool must drop the buffer and not reuse it.
     GST_BUFFER_FLAG_SET(buffer, GST_BUFFER_FLAG_TAG_MEMORY);

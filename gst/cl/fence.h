@@ -1,0 +1,26 @@
+// How commands on different queues wait for each other.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "gst/cl/opencl.h"
+
+namespace gstcl {
+
+// The completion of one command. A launch has an event only if somebody is likely to need it: with NVIDIA's driver
+// one costs more than the launch.
+struct Fence {
+  std::shared_ptr<const cl::CommandQueue> queue;
+  cl::Event event;
+};
+
+// The commands that a new command on `queue` must wait for.
+struct WaitList {
+  const cl::CommandQueue& queue;
+  std::vector<cl::Event> events = {};
+  // Whether another queue is likely to wait for the new command in turn.
+  bool wants_event = false;
+};
+
+}  // namespace gstcl
