@@ -29,6 +29,11 @@ Source read_map_files(const Request& request) {
   return from_files(std::move(*map));
 }
 
+Rig inline_rig(const Request& request) {
+  if (request.camera_matrix.empty()) fail("distortion needs camera-matrix");
+  return {inline_lens(request.camera_matrix, request.distortion, request.model)};
+}
+
 Source read_source(SourceKind kind, const Request& request) {
   if (name_if_set(kind, request).empty()) return {};
   if (kind == map_files) return read_map_files(request);
@@ -37,7 +42,7 @@ Source read_source(SourceKind kind, const Request& request) {
   const Rig rig =
       kind == calibration
           ? read_calibration(request.calibration, {request.camera, request.rectify, request.extrinsics, request.model})
-          : Rig{lens::inline_lens(request.camera_matrix, request.distortion, request.model)};
+          : inline_rig(request);
   return {kind, rig, request.roi, request.alpha};
 }
 
