@@ -3,8 +3,9 @@
 #include <iostream>
 
 #include "examples/support/timing.h"
-#include "tests/benchmarks/first_frame.h"
 #include "tests/benchmarks/sections/sections.h"
+#include "tests/benchmarks/support/faults.h"
+#include "tests/benchmarks/support/first_frame.h"
 
 namespace gstcl {
 namespace {
@@ -22,7 +23,6 @@ constexpr auto kSections = std::to_array<Section>({
     {"ceilings", section::ceilings, Usual::kAlways, "the device's copy rate, its link and the cost of a launch"},
     {"resident", section::resident, Usual::kAlways, "the chain and each element with frames on the device"},
     {"kernels", section::kernels, Usual::kAlways, "each kernel's time and bytes"},
-    {"demosaic", section::demosaic, Usual::kAlways, "what the corrections and the directional method cost"},
     {"quality", section::quality, Usual::kAlways, "each demosaic's PSNR on the pictures"},
     {"host-to-host", section::host_to_host, Usual::kAlways, "the chain from and to host memory"},
     {"gst-launch", section::gst_launch, Usual::kOnCpu,
@@ -32,10 +32,7 @@ constexpr auto kSections = std::to_array<Section>({
     {"start", section::start, Usual::kAlways, "the chain's first frame in a new process, cold and warm"},
     {"first-call", section::first_call, Usual::kAlways, "one blurred frame per process, beside OpenCV"},
     {"lens-map", section::lens_map, Usual::kAlways, "from a calibration file to a map, beside OpenCV"},
-    {"remap", section::remap, Usual::kAlways, "lenses and dense maps in each interpolation"},
-    {"gaussian", section::gaussian, Usual::kAlways, "the blur from sigma 0.5 to 100"},
-    {"convert", section::convert, Usual::kAlways, "conversions and scalings, beside videoconvertscale"},
-    {"vision", section::vision, Usual::kAlways, "each vision element, on photographs and on text"},
+    {"sweep", section::sweep, Usual::kAlways, "every element over its formats, settings and sizes, with a chart"},
     {"vision-chains", section::vision_chains, Usual::kAlways, "the edges chain and the document chain"},
     {"embedding", section::embedding, Usual::kAlways, "the chain through appsrc and appsink, from C and Python"},
     {"worker", section::worker, Usual::kAlways, "a new client of the resident worker, beside a new OpenCV process"},
@@ -61,22 +58,13 @@ std::vector<Section> named(const std::vector<std::string>& names) {
   return sections;
 }
 
-// Reports a fault and carries on, so that one section's failure does not cost the others' figures.
-bool succeeds(const std::function<void()>& work) {
-  try {
-    work();
-    return true;
-  } catch (const cl::Error& fault) {
-    std::cerr << "Error: " << fault.what() << " returned " << fault.err() << '\n';
-  } catch (const std::exception& fault) {
-    std::cerr << "Error: " << fault.what() << '\n';
-  }
-  return false;
-}
-
 void run_benchmark(char** argv) {
   const Options options(argv, summary());
   std::vector<Section> sections = named(options.sections);
+  if (options.one_thread) {
+    g_setenv("POCL_MAX_PTHREAD_COUNT", "1", TRUE);
+    cv::setNumThreads(1);
+  }
   gst_init(nullptr, nullptr);
   Bench bench(options);
   if (sections.empty()) {

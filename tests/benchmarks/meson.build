@@ -10,22 +10,30 @@ benchmark_deps = [
 ]
 
 benchmark_sources = files(
-  'bench.cpp', 'checker.cpp', 'device.cpp', 'feed.cpp', 'first_frame.cpp', 'footage.cpp', 'main.cpp', 'npp_api.cpp',
-  'npp_peer.cpp', 'opencv_peer.cpp', 'options.cpp', 'process.cpp', 'spy.cpp', 'table.cpp', 'tone_curve.cpp', 'work.cpp',
-  'formats.cpp',
-  'cufft_peer.cpp', 'gaussian_peers.cpp', 'remap_peers.cpp', 'vision_npp.cpp', 'vision_opencv.cpp', 'vision_work.cpp',
+  'camera_work.cpp', 'main.cpp', 'operation.cpp', 'vision_opencv.cpp', 'vision_work.cpp',
   '../../examples/vision/page.cpp',
 )
-foreach section : [
-  'demosaic', 'quality',
-  'ceilings', 'convert', 'first_call', 'gst_launch', 'host_time', 'host_to_host', 'kernels', 'lens_map', 'live', 'memory',
-  'gaussian', 'remap', 'resident', 'start', 'vision',
-  'embedding', 'tracer', 'worker',
-]
-  benchmark_sources += files('sections' / section + '.cpp')
-endforeach
-foreach shared : ['command_line', 'picture', 'pipeline', 'scene', 'stream']
-  benchmark_sources += files('../../examples/support' / shared + '.cpp')
+foreach directory, names : {
+  'peers': [
+    'cpu', 'cuda', 'npp', 'npp_camera', 'npp_chain', 'npp_convert', 'npp_filters', 'npp_measures', 'opencv_chain',
+    'peer', 'tone_curve', 'video_converter',
+  ],
+  'sections': [
+    'ceilings', 'embedding', 'first_call', 'gst_launch', 'host_time', 'host_to_host', 'kernels', 'lens_map', 'live',
+    'memory', 'quality', 'resident', 'start', 'sweep', 'tracer', 'vision_chains', 'worker',
+  ],
+  'support': [
+    'bench', 'checker', 'device', 'feed', 'first_frame', 'footage', 'formats', 'frame', 'gate', 'maps', 'options',
+    'process', 'spy', 'table',
+  ],
+  'sweep': [
+    'cases', 'chart', 'inputs', 'measure', 'report', 'shape',
+  ],
+  '../../examples/support': ['command_line', 'picture', 'pipeline', 'scene', 'stream'],
+}
+  foreach name : names
+    benchmark_sources += files(directory / name + '.cpp')
+  endforeach
 endforeach
 
 configure_file(input: 'embedding.py', output: 'embedding.py', copy: true)  # the benchmark runs the copy beside it

@@ -20,52 +20,63 @@ class SpectrumPainter {
 
 // `Image` is cv::Mat or cv::UMat. It allocates nothing after the first frame, though OpenCV itself does.
 template <class Image>
+class OpenCvSteps {
+ public:
+  void apply(const Step& step, const Image& in, Image& out) {
+    std::visit([&](auto known) { run(known, in, out); }, step);
+  }
+
+ private:
+  void run(Grey /*step*/, const Image& in, Image& out) { cv::cvtColor(in, out, cv::COLOR_RGBA2GRAY); }
+  void run(Blur step, const Image& in, Image& out) {
+    cv::GaussianBlur(in, out, {step.ksize, step.ksize}, step.sigma, step.sigma, step.border);
+    if (step.sharpen > 0) cv::addWeighted(in, 1 + step.sharpen, out, -step.sharpen, 0, out);
+  }
+  void run(Otsu /*step*/, const Image& in, Image& out) {
+    cv::threshold(in, out, 0, 255, cv::THRESH_BINARY_INV | cv::THRESH_OTSU);
+  }
+  void run(Threshold step, const Image& in, Image& out) {
+    cv::threshold(in, out, step.level, 255, cv::THRESH_BINARY_INV);
+  }
+  void run(Distance step, const Image& in, Image& out) {
+    cv::distanceTransform(in, wide_, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+    wide_.convertTo(out, CV_8U, step.scale / (step.normalize ? std::max(1.0, cv::norm(wide_, cv::NORM_INF)) : 1));
+  }
+  void run(Morphology step, const Image& in, Image& out) {
+    cv::morphologyEx(in, out, step.operation, cv::getStructuringElement(step.shape, {step.ksize, step.ksize}), {-1, -1},
+                     step.iterations);
+  }
+  void run(Laplacian step, const Image& in, Image& out) {
+    cv::Laplacian(in, wide_, CV_16S, step.ksize, step.scale);
+    cv::convertScaleAbs(wide_, out);
+  }
+  void run(Canny step, const Image& in, Image& out) { cv::Canny(in, out, step.low, step.high, step.aperture, step.l2); }
+  void run(Spectrum /*step*/, const Image& in, Image& out) {
+    in.convertTo(wide_, CV_32F);
+    cv::dft(wide_, transform_, cv::DFT_COMPLEX_OUTPUT);
+    painter_.paint(transform_, in.size(), out);
+  }
+
+  Image wide_;
+  cv::Mat transform_;
+  SpectrumPainter painter_;
+};
+
+template <class Image>
 class OpenCvChain {
  public:
   explicit OpenCvChain(Steps steps) : steps_(steps.begin(), steps.end()), results_(steps.size()) {}
 
   const Image& process(const Image& input) {
     const Image* in = &input;
-    for (size_t i = 0; i < steps_.size(); in = &results_[i++])
-      std::visit([&](auto step) { apply(step, *in, results_[i]); }, steps_[i]);
+    for (size_t i = 0; i < steps_.size(); in = &results_[i++]) opencv_.apply(steps_[i], *in, results_[i]);
     return *in;
   }
 
  private:
-  void apply(Grey /*step*/, const Image& in, Image& out) { cv::cvtColor(in, out, cv::COLOR_RGBA2GRAY); }
-  void apply(Blur step, const Image& in, Image& out) {
-    cv::GaussianBlur(in, out, {step.ksize, step.ksize}, step.sigma);
-  }
-  void apply(Otsu /*step*/, const Image& in, Image& out) {
-    cv::threshold(in, out, 0, 255, cv::THRESH_BINARY_INV | cv::THRESH_OTSU);
-  }
-  void apply(Threshold step, const Image& in, Image& out) {
-    cv::threshold(in, out, step.level, 255, cv::THRESH_BINARY_INV);
-  }
-  void apply(Distance step, const Image& in, Image& out) {
-    cv::distanceTransform(in, wide_, cv::DIST_L2, cv::DIST_MASK_PRECISE);
-    wide_.convertTo(out, CV_8U, step.scale / (step.normalize ? std::max(1.0, cv::norm(wide_, cv::NORM_INF)) : 1));
-  }
-  void apply(Morphology step, const Image& in, Image& out) {
-    cv::morphologyEx(in, out, step.operation, cv::getStructuringElement(step.shape, {step.ksize, step.ksize}), {-1, -1},
-                     step.iterations);
-  }
-  void apply(Laplacian /*step*/, const Image& in, Image& out) {
-    cv::Laplacian(in, wide_, CV_16S);
-    cv::convertScaleAbs(wide_, out);
-  }
-  void apply(Canny /*step*/, const Image& in, Image& out) { cv::Canny(in, out, Canny::kLow, Canny::kHigh); }
-  void apply(Spectrum /*step*/, const Image& in, Image& out) {
-    in.convertTo(wide_, CV_32F);
-    cv::dft(wide_, transform_, cv::DFT_COMPLEX_OUTPUT);
-    painter_.paint(transform_, in.size(), out);
-  }
-
   std::vector<Step> steps_;
   std::vector<Image> results_;
-  Image wide_;
-  cv::Mat transform_;
-  SpectrumPainter painter_;
+  OpenCvSteps<Image> opencv_;
 };
 
 cv::Mat reference(Steps steps, const cv::Mat& input);

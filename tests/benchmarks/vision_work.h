@@ -13,6 +13,8 @@ struct Grey {};
 struct Blur {
   int ksize;
   double sigma;
+  cv::BorderTypes border = cv::BORDER_REFLECT_101;
+  double sharpen = 0;
 };
 // Both inverted.
 struct Otsu {};
@@ -24,14 +26,19 @@ struct Distance {
   double scale;
 };
 struct Morphology {
-  cv::MorphTypes operation;  // dilate or open
-  cv::MorphShapes shape;     // rect or ellipse
+  cv::MorphTypes operation;
+  cv::MorphShapes shape;
   int ksize;
   int iterations = 1;
 };
-struct Laplacian {};
+struct Laplacian {
+  int ksize = 1;
+  double scale = 1;
+};
 struct Canny {
-  static constexpr int kLow = 50, kHigh = 150;
+  int low = 50, high = 150;
+  int aperture = 3;
+  bool l2 = false;
 };
 struct Spectrum {
   bool is_single = false;
@@ -42,17 +49,15 @@ using Steps = std::span<const Step>;
 
 // A launch line.
 std::string elements(Steps steps);
+const char* border_name(cv::BorderTypes border);
 
 struct Work {
   std::string name;
   std::vector<Step> steps;
-  std::vector<Step> before = {};  // make its input from RGBx, and are not timed
 };
 
 // Each begins with these two steps, whose rounding differs from one library to the next.
 inline constexpr size_t kGreyAndBlur = 2;
 std::vector<Work> chains();
-// Each on the kind of picture that it meets in a chain.
-std::vector<Work> single_elements();
 
 }  // namespace gstcl::vision

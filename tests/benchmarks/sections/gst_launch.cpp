@@ -4,8 +4,8 @@
 
 #include "examples/support/picture.h"
 #include "examples/support/timing.h"
-#include "tests/benchmarks/process.h"
 #include "tests/benchmarks/sections/sections.h"
+#include "tests/benchmarks/support/process.h"
 
 namespace gstcl {
 namespace {

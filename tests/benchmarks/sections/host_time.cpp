@@ -1,7 +1,8 @@
 // What the streaming thread spends outside the driver. Frames are small, so that the host sets the pace.
+#include "examples/support/picture.h"
 #include "examples/support/timing.h"
 #include "tests/benchmarks/sections/sections.h"
-#include "tests/benchmarks/spy.h"
+#include "tests/benchmarks/support/spy.h"
 
 namespace gstcl {
 namespace {
@@ -29,11 +30,11 @@ void section::host_time(Bench& bench) {
   for (const cv::Size size : bench.options.sizes_or({{320, 240}})) {
     Table table(join("Host time, ", text_of(size), ", frames resident, us per frame"),
                 {"work", "in the driver", "outside", "per element, less the bare pipeline", "error"});
-    Feed bare(join("capsfilter caps=", caps_text(Format::kRgbx)), Format::kRgbx,
+    Feed bare(join("capsfilter caps=", kRgbxCaps), Format::kRgbx,
               bench.footage(size).frames(Format::kRgbx), Origin::kMalloc, Ending::kDiscard);
     const double bare_us = measure(bare, bench.seconds).outside_us;
     table.add({"bare: capsfilter ! fakesink", "", number(bare_us)});
-    for (const Work& work : all_work(bench.options.only)) {
+    for (const Work& work : all_work(bench.options)) {
       Feed feed = bench.feed(work, size, Origin::kDevice, Ending::kDiscard);
       const Split split = measure(feed, bench.seconds);
       table.add({work.name, number(split.driver_us), number(split.outside_us),

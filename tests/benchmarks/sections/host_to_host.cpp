@@ -30,7 +30,7 @@ void section::host_to_host(Bench& bench) {
                                              "ahead", "error", "NPP error"});
   for (const cv::Size size : bench.options.sizes_or({kFullHd, kUltraHd})) {
     for (const Work& work : {camera_chain(), camera_chain_to_nv12()}) {
-      if (work.name.find(bench.options.only) != std::string::npos) add_rows(table, bench, work, size);
+      if (bench.options.selects(work.name)) add_rows(table, bench, work, size);
     }
   }
   table.print();

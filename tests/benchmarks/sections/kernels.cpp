@@ -3,7 +3,7 @@
 
 #include "examples/support/timing.h"
 #include "tests/benchmarks/sections/sections.h"
-#include "tests/benchmarks/spy.h"
+#include "tests/benchmarks/support/spy.h"
 
 namespace gstcl {
 namespace {
@@ -69,7 +69,7 @@ void section::kernels(Bench& bench) {
   for (const cv::Size size : bench.options.sizes_or({kFullHd, kUltraHd})) {
     Table table("Kernels, " + text_of(size),
                 {"work", "kernel", "per frame", "us", "bytes/pixel", "MB", "of copy", "error"});
-    for (const Work& work : all_work(bench.options.only)) add_rows(table, bench, work, size);
+    for (const Work& work : all_work(bench.options)) add_rows(table, bench, work, size);
     table.print();
   }
 }

@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "tests/benchmarks/sections/sections.h"
-#include "tests/benchmarks/spy.h"
+#include "tests/benchmarks/support/spy.h"
 
 namespace gstcl {
 namespace {

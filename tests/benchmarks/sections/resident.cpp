@@ -35,7 +35,7 @@ void print_table(Bench& bench, cv::Size size) {
                "NPP error", "checksum"});
   std::map<Kind, Peers> peers_for;
   std::map<Kind, Figure> our_ms_for;
-  for (const Work& work : all_work(bench.options.only)) {
+  for (const Work& work : all_work(bench.options)) {
     const Ours ours = measure(bench, work, size);
     our_ms_for[kind_of(work)] = ours.ms;
     const Work plain = work.for_peers();

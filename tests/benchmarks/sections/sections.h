@@ -1,14 +1,13 @@
 // Each section measures one thing and prints its table. main.cpp lists them.
 #pragma once
 
-#include "tests/benchmarks/bench.h"
+#include "tests/benchmarks/support/bench.h"
 
 namespace gstcl::section {
 
 void ceilings(Bench& bench);
 void resident(Bench& bench);
 void kernels(Bench& bench);
-void demosaic(Bench& bench);
 void quality(Bench& bench);
 void host_to_host(Bench& bench);
 void gst_launch(Bench& bench);
@@ -17,10 +16,7 @@ void host_time(Bench& bench);
 void start(Bench& bench);
 void first_call(Bench& bench);
 void lens_map(Bench& bench);
-void remap(Bench& bench);
-void gaussian(Bench& bench);
-void convert(Bench& bench);
-void vision(Bench& bench);
+void sweep(Bench& bench);
 void vision_chains(Bench& bench);
 void embedding(Bench& bench);
 void worker(Bench& bench);

@@ -4,9 +4,9 @@
 #include <regex>
 
 #include "examples/support/timing.h"
-#include "tests/benchmarks/process.h"
 #include "tests/benchmarks/sections/sections.h"
-#include "tests/benchmarks/spy.h"
+#include "tests/benchmarks/support/process.h"
+#include "tests/benchmarks/support/spy.h"
 
 namespace gstcl {
 namespace {

@@ -1,9 +1,9 @@
 // A new process that has the resident worker blur one frame, beside a new process that does it with OpenCV's UMat.
 #include "examples/support/picture.h"
 #include "examples/support/timing.h"
-#include "tests/benchmarks/first_frame.h"
-#include "tests/benchmarks/process.h"
 #include "tests/benchmarks/sections/sections.h"
+#include "tests/benchmarks/support/first_frame.h"
+#include "tests/benchmarks/support/process.h"
 #include "tests/programs.h"
 
 namespace gstcl {

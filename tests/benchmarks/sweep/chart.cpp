@@ -1,0 +1,135 @@
+#include "tests/benchmarks/sweep/chart.h"
+
+#include <cmath>
+#include <iomanip>
+#include <utility>
+
+#include "gst/base/error.h"
+#include "gst/base/owned.h"
+#include "tests/benchmarks/sweep/report.h"
+
+namespace gstcl::sweep {
+namespace {
+
+constexpr int kMargin = 8, kTitleHeight = 40, kHeaderHeight = 34;
+constexpr int kLabelWidth = 205, kCellWidth = 27, kRowHeight = 12;
+constexpr int kMostRowsInOnePanel = 40;
+
+// An element's heading, with its geometric means, or one of its cases.
+struct Row {
+  std::string label;
+  bool is_heading;
+  std::function<bool(const Cell&)> holds;
+};
+
+// Without the properties' names where the values speak for themselves.
+std::string short_label(const Cell& cell) {
+  g_autoptr(GRegex) needless = g_regex_new(
+      "^\\w+ |_LE|(method|interpolation|operation|shape|video-direction|mode|precision)=| "
+      "(low|high|invert|right|top|bottom)=\\w+|=<.*>|"
+      "black-level=\\w+ ",
+      {}, {}, nullptr);
+  return Owned<gchar>(g_regex_replace_literal(needless, cell.name.c_str(), -1, 0, "", {}, nullptr)).get();
+}
+
+std::vector<Row> rows_of(const std::vector<Cell>& cells) {
+  std::vector<Row> rows;
+  std::string element;
+  for (const Cell& cell : cells) {
+    if (cell.shape != cells.front().shape) break;
+    if (std::exchange(element, cell.element()) != cell.element())
+      rows.push_back({element, true, [element](const Cell& other) { return other.element() == element; }});
+    rows.push_back({short_label(cell), false, [name = cell.name](const Cell& other) { return other.name == name; }});
+  }
+  return rows;
+}
+
+// Orange behind the peer and blue ahead of it, deeper with each doubling.
+std::string colour_of(Figure ahead) {
+  if (!ahead) return "#eee";
+  const double doublings = std::log2(*ahead);
+  const double depth = doublings < 0 ? std::min(0.3 - doublings * 0.6, 1.0) : std::min(0.08 + doublings / 3.5, 1.0);
+  const cv::Vec3d white(255, 255, 255), full = doublings < 0 ? cv::Vec3d(240, 110, 40) : cv::Vec3d(90, 160, 225);
+  const cv::Vec3i mixed = white + (full - white) * depth;
+  return join('#', std::hex, mixed[0] << 16 | mixed[1] << 8 | mixed[2]);
+}
+
+std::string text(cv::Point at, const std::string& words, const std::string& style = "") {
+  return join("<text x=\"", at.x, "\" y=\"", at.y, '"', style.empty() ? "" : " class=\"" + style + '"', '>',
+              Owned<gchar>(g_markup_escape_text(words.c_str(), -1)).get(), "</text>");
+}
+
+std::string draw_header(cv::Point corner, const std::vector<Shape>& shapes) {
+  std::string svg;
+  cv::Point at = corner + cv::Point(kLabelWidth + kCellWidth / 2, 10);
+  for (const Shape& shape : shapes) {
+    svg += text(at, join(shape.size.width)) + text(at + cv::Point(0, 10), join(shape.size.height));
+    if (shape.rows != Rows::kUsual) svg += text(at + cv::Point(0, 20), shape.rows == Rows::kPadded ? "pad" : "tight");
+    at.x += kCellWidth;
+  }
+  return svg + '\n';
+}
+
+std::string draw_row(cv::Point corner, const Row& row, const std::vector<Shape>& shapes,
+                     const std::vector<Cell>& cells) {
+  const cv::Point baseline(0, kRowHeight - 3);
+  const bool is_nearest = !row.is_heading && std::any_of(cells.begin(), cells.end(), [&](const Cell& cell) {
+    return row.holds(cell) && !cell.difference.empty();
+  });
+  std::string svg = text(corner + baseline + cv::Point(row.is_heading ? 0 : 6, 0), row.label + (is_nearest ? " *" : ""),
+                         row.is_heading ? "label bold" : "label");
+  corner.x += kLabelWidth;
+  for (const Shape& shape : shapes) {
+    const Figure ahead =
+        geometric_mean(cells, [&](const Cell& cell) { return cell.shape == shape && row.holds(cell); });
+    if (!row.is_heading)
+      svg += join("<path d=\"M", corner.x, ' ', corner.y, 'h', kCellWidth - 1, 'v', kRowHeight - 1, 'H', corner.x,
+                  "\" fill=\"", colour_of(ahead), "\"/>");
+    const int decimals = ahead < 1 ? 2 : ahead < 9.95 ? 1 : 0;
+    svg += text(corner + baseline + cv::Point(kCellWidth / 2, 0), fixed(ahead, decimals), row.is_heading ? "bold" : "");
+    corner.x += kCellWidth;
+  }
+  return svg + '\n';
+}
+
+// The heading nearest to the middle begins the second panel.
+size_t rows_in_first_panel(const std::vector<Row>& rows) {
+  size_t best = rows.size();
+  if (rows.size() <= kMostRowsInOnePanel) return best;
+  for (size_t i = 1; i < rows.size(); ++i) {
+    if (rows[i].is_heading && std::max(i, rows.size() - i) < std::max(best, rows.size() - best)) best = i;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::string draw_chart(const std::string& title, const std::vector<Cell>& cells) {
+  const std::vector<Shape> shapes = shapes_of(cells);
+  const std::vector<Row> rows = rows_of(cells);
+  const int split = static_cast<int>(rows_in_first_panel(rows)), count = static_cast<int>(rows.size());
+  const int panel_width = kLabelWidth + static_cast<int>(shapes.size()) * kCellWidth + kMargin;
+  const int width = kMargin + std::max(2 * kLabelWidth + 8 * kCellWidth, (split < count ? 2 : 1) * panel_width);
+  const int height = kTitleHeight + kHeaderHeight + std::max(split, count - split) * kRowHeight + kMargin;
+
+  const Figure mean = geometric_mean(cells, [](const Cell&) { return true; });
+  std::string svg = join(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 )", width, ' ', height, R"(" width=")", width, "\">\n",
+      "<style>text{font:9px Helvetica,Arial,sans-serif;text-anchor:middle}.label{text-anchor:start}",
+      ".bold{font-weight:bold}.title{font-size:13px}</style>\n", R"(<rect width="100%" height="100%" fill="#fff"/>)",
+      text({kMargin, 18}, join(title, ": geometric mean ", number(mean), 'x'), "label bold title"),
+      text({kMargin, 32},
+           "The peer's time over ours. Orange is slower than the peer. Bold: geometric means. "
+           "* The peer's nearest form, which does less. - No peer.",
+           "label"),
+      '\n');
+  for (int i = 0; i < count; ++i) {
+    const cv::Point panel(kMargin + (i < split ? 0 : panel_width), kTitleHeight);
+    const int place = i < split ? i : i - split;
+    if (place == 0) svg += draw_header(panel, shapes);
+    svg += draw_row(panel + cv::Point(0, kHeaderHeight + place * kRowHeight), rows[i], shapes, cells);
+  }
+  return svg + "</svg>\n";
+}
+
+}  // namespace gstcl::sweep
