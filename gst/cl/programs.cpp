@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <shared_mutex>
 
 #include "gst/base/log.h"
+#include "gst/cl/nvidia_assembler.h"
 
 namespace gstcl {
 namespace {
@@ -92,6 +92,7 @@ ProgramBuild Programs::request(const ProgramSource& source) {
 }
 
 ProgramRef Programs::build(const ProgramSource& source) const {
+  const std::shared_lock building(building_);
   const GstClockTime begin = gst_util_get_timestamp();
   // A kernel's own limit on the group size is known only once it is built, and only a program that fits is saved.
   const int largest = std::min(source.group_size, static_cast<int>(std::bit_floor<unsigned>(device_.max_group_size)));
@@ -112,12 +113,18 @@ ProgramRef Programs::build(const ProgramSource& source) const {
 
 void Programs::save(const ProgramSource& source, const Program& program) const {
   if (!disk_.prepare_to_store()) return;
+  // A stream is waiting for the other builds, and a driver compiles one thing at a time.
+  std::unique_lock(building_).unlock();
   const auto saving = hold_up_exit();
   // An application's context may have other devices too.
   const std::vector<cl::Device> devices = program.handle.getInfo<CL_PROGRAM_DEVICES>();
   const auto own = std::find(devices.begin(), devices.end(), device_.handle);
-  disk_.store(cache_key(source, program.group_size),
-              program.handle.getInfo<CL_PROGRAM_BINARIES>().at(own - devices.begin()));
+  const DiskCache::Binary binary = program.handle.getInfo<CL_PROGRAM_BINARIES>().at(own - devices.begin());
+  // A user's kernel may need more of the driver's help than ours are known to.
+  const DiskCache::Binary assembled =
+      source.foreign_name.empty() ? assemble_for_nvidia(device_.handle, binary) : DiskCache::Binary();
+  const bool takes_assembled = from_binary(assembled, source, program.group_size)();
+  disk_.store(cache_key(source, program.group_size), takes_assembled ? assembled : binary);
 }
 
 std::string Programs::build_options(const ProgramSource& source, int group_size) const {
@@ -134,15 +141,19 @@ std::string Programs::cache_key(const ProgramSource& source, int group_size) con
 }
 
 cl::Program Programs::load(const ProgramSource& source, int group_size) const {
-  const DiskCache::Binary binary = disk_.load(cache_key(source, group_size));
+  cl::Program program = from_binary(disk_.load(cache_key(source, group_size)), source, group_size);
+  if (program()) GST_INFO("loaded %s from the cache", name_of(source).c_str());
+  return program;
+}
+
+cl::Program Programs::from_binary(const DiskCache::Binary& binary, const ProgramSource& source, int group_size) const {
   if (binary.empty()) return {};
   try {
     cl::Program program(context_, {device_.handle}, {binary});
     program.build({device_.handle}, build_options(source, group_size).c_str());
-    GST_INFO("loaded %s from the cache", name_of(source).c_str());
     return program;
   } catch (const cl::Error& error) {
-    GST_WARNING("the driver refused a cached program: %s", describe(error).what());
+    GST_WARNING("the driver refused a binary: %s", describe(error).what());
     return {};
   }
 }

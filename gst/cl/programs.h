@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <shared_mutex>
 
 #include "gst/cl/devices.h"
 #include "gst/cl/disk_cache.h"
@@ -77,6 +78,8 @@ class Programs {
   [[nodiscard]] std::string build_options(const ProgramSource& source, int group_size) const;
   [[nodiscard]] std::string cache_key(const ProgramSource& source, int group_size) const;
   [[nodiscard]] cl::Program load(const ProgramSource& source, int group_size) const;
+  [[nodiscard]] cl::Program from_binary(const DiskCache::Binary& binary, const ProgramSource& source,
+                                        int group_size) const;
   [[nodiscard]] cl::Program compile(const ProgramSource& source, int group_size) const;
   [[nodiscard]] bool fits(cl::Program& program, int group_size) const;
 
@@ -84,6 +87,7 @@ class Programs {
   const DeviceInfo device_;
   const DiskCache disk_;
 
+  mutable std::shared_mutex building_;  // shared by the builds in progress
   std::mutex mutex_;
   std::deque<std::string> foreign_keys_;  // mutex_; the oldest first
   // Last, so that its destructor waits for the threads while the rest still stands.
