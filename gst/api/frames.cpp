@@ -90,7 +90,7 @@ void give_back(Block* borrowed, const std::function<void()>& done) {
       const cl::CommandQueue no_queue;
       WaitList users{no_queue};
       block->before_write(users);
-      cl::Event::waitForEvents(users.events);
+      if (!users.events.empty()) cl::Event::waitForEvents(users.events);
     });
     block.reset();
     done();

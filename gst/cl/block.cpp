@@ -182,6 +182,7 @@ void Block::upload_locked() {
   readers_.clear();
   device_is_stale_ = false;
   context_->upload.flush();
+  writer_.is_flushed = true;
 }
 
 void Block::download_locked() {
@@ -198,6 +199,7 @@ void Block::download_locked() {
   }
   readers_.push_back({{context_, &context_->download}, transfer_});
   context_->download.flush();
+  readers_.back().is_flushed = true;
 }
 
 void Block::map_locked(const cl::CommandQueue& queue, cl_map_flags flags, const WaitList& waits) {
@@ -229,7 +231,10 @@ void Block::wait_for_locked(Fence& fence, WaitList& waits) {
     fence.queue->enqueueMarker(&fence.event);
     needs_events_ = true;
   }
-  fence.queue->flush();
+  // A wait for another queue doubles the cost of a command with NVIDIA's driver.
+  if (is_complete(fence.event)) return;
+  if (!fence.is_flushed) fence.queue->flush();
+  fence.is_flushed = true;
   waits.events.push_back(fence.event);
 }
 

@@ -13,7 +13,15 @@ namespace gstcl {
 struct Fence {
   std::shared_ptr<const cl::CommandQueue> queue;
   cl::Event event;
+  bool is_flushed = false;
 };
+
+// False too for a command that failed.
+inline bool is_complete(const cl::Event& command) {
+  cl_int status = CL_QUEUED;
+  clGetEventInfo(command(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+  return status == CL_COMPLETE;
+}
 
 // The commands that a new command on `queue` must wait for.
 struct WaitList {

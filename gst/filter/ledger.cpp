@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "gst/cl/fence.h"
+
 namespace gstcl {
 namespace {
 
@@ -19,12 +21,6 @@ uint64_t duration_of(const cl::Event& launch) {
   cl_ulong start = 0, end = 0;
   return read(CL_PROFILING_COMMAND_START, start) && read(CL_PROFILING_COMMAND_END, end) && end > start ? end - start
                                                                                                        : 0;
-}
-
-bool is_complete(const cl::Event& launch) {
-  cl_int status = CL_QUEUED;
-  clGetEventInfo(launch(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-  return status == CL_COMPLETE;
 }
 
 }  // namespace
