@@ -17,6 +17,7 @@ elements = [
 ]
 # The other files in elements/.
 element_parts = [
+  'axis_table',
   'convert_caps',
   'demosaic',
   'direct_reads',

@@ -1,8 +1,7 @@
 #include "gst/elements/resample.h"
 
 #include <algorithm>
-#include <numbers>
-#include <numeric>
+#include <bit>
 
 #include "gst/base/arithmetic.h"
 #include "gst/filter/pass.h"
@@ -10,133 +9,98 @@
 namespace gstcl {
 namespace {
 
-constexpr int kWidestRun = 16;
-constexpr double kNegligible = 1e-9;
+constexpr int kCpuRun = 16;
+// The sums of a strip should leave room for its pixels in the first-level cache.
+constexpr int kCpuStripSums = 1024;
+// Enough upright rows for a turn to write whole cache lines.
+constexpr int kCpuTurnBand = 64;
+// As in kernels/resample_gpu.cl and pick.cl.
+constexpr int kLocalColumns = 248, kSquaresAcross = 8;
+// Where STRIP and SPAN of kernels/resample.cl lie among the values.
+constexpr int kStripValue = 12, kSpanValue = 13;
 
-// Where COLUMNS lies among the values.
-constexpr int kColumnsValue = 5;
-
-double radius_of(Scaling scaling) { return scaling == Scaling::lanczos ? 3 : scaling == Scaling::cubic ? 2 : 1; }
-
-double weight_at(Scaling scaling, double distance) {
-  const double d = std::abs(distance);
-  if (scaling == Scaling::linear) return 1 - d;
-  if (scaling == Scaling::cubic) return d < 1 ? (1.5 * d - 2.5) * d * d + 1 : ((2.5 - 0.5 * d) * d - 4) * d + 2;
-  const double angle = std::numbers::pi * d;
-  return d < kNegligible ? 1 : 3 * std::sin(angle) * std::sin(angle / 3) / (angle * angle);
+Sampling sampling_of(const PixelFormat& plane, size_t axis) {
+  return plane.is_chroma() ? Sampling{2, plane.chroma_origin().at(axis)} : Sampling{1, 0};
 }
 
-struct Taps {
-  int first;
-  std::vector<double> weights;
-};
-
-// The filter around `centre`, `stretch` times as wide as usual. The ends of `window` stand for what lies beyond.
-Taps taps_around(Scaling scaling, double centre, double stretch, Span window) {
-  const auto inside = [&](int i) { return std::clamp(i, window.start, window.start + window.length - 1); };
-  if (scaling == Scaling::nearest) return {inside(static_cast<int>(std::floor(centre + 0.5 + kNegligible))), {1}};
-  const double reach = radius_of(scaling) * stretch - kNegligible;
-  const auto low = static_cast<int>(std::ceil(centre - reach)), high = static_cast<int>(std::floor(centre + reach));
-  Taps taps{inside(low), std::vector<double>(inside(high) - inside(low) + 1)};
-  for (int i = low; i <= high; ++i) taps.weights[inside(i) - taps.first] += weight_at(scaling, (i - centre) / stretch);
-  const double total = std::accumulate(taps.weights.begin(), taps.weights.end(), 0.0);
-  for (double& share : taps.weights) share /= total;
-  return taps;
+// The most outputs, in multiples of `step` and at most `limit`, that read no more than `columns`. It may be 0.
+int widest_strip(const AxisTable& across, int columns, int step, int limit) {
+  int strip = 0;
+  for (int more = static_cast<int>(std::bit_floor<unsigned>(limit)); more >= step; more /= 2) {
+    if (strip + more <= limit && across.span_of(strip + more) <= columns) strip += more;
+  }
+  return strip;
 }
 
-// Along one axis, sample i of a plane lies at pixel origin + i * step of its frame.
-struct Sampling {
-  Sampling(const PixelFormat& plane, size_t axis)
-      : step(plane.is_chroma() ? 2 : 1), origin(plane.is_chroma() ? plane.chroma_origin().at(axis) : 0) {}
-
-  [[nodiscard]] Span covering(Span pixels) const {
-    return {pixels.start / step, divide_up(pixels.start + pixels.length, step) - pixels.start / step};
-  }
-
-  int step;
-  double origin;
-};
-
-// One axis of one plane, laid out as the kernels read it.
-struct AxisTable {
-  AxisTable(const Axis& axis, Scaling scaling, Sampling in, Sampling out, int out_pixels)
-      : window(in.covering(axis.from)),
-        picture(out.covering(axis.to)),
-        pitch(round_up(divide_up(out_pixels, out.step), kWidestRun)) {
-    const double ratio = static_cast<double>(axis.from.length) / axis.to.length;
-    std::vector<Taps> outputs;
-    for (int i = picture.start; i < picture.start + picture.length; ++i) {
-      const double along = (out.origin + i * out.step + 0.5 - axis.to.start) * ratio;
-      const double pixel = axis.from.start + (axis.is_reversed ? axis.from.length - along : along) - 0.5;
-      const double centre = (pixel - in.origin) / in.step;
-      const bool is_copy = ratio == 1 && centre == std::floor(centre);
-      outputs.push_back(taps_around(is_copy ? Scaling::nearest : scaling, centre, std::max(ratio, 1.0), window));
-      taps = std::max(taps, static_cast<int>(outputs.back().weights.size()));
-    }
-    words.assign(pitch, window.start);
-    words.resize(static_cast<size_t>(taps + 1) * pitch);
-    for (int i = 0; i < picture.length; ++i) {
-      const size_t column = picture.start + i;
-      words[column] = std::min(outputs[i].first, window.start + window.length - taps);
-      size_t row = 1 + outputs[i].first - words[column];
-      for (const double weight : outputs[i].weights) words[row++ * pitch + column] = float_bits(weight);
-    }
-  }
-
-  Span window, picture;
-  int pitch, taps = 1;
-  std::vector<cl_int> words;
-};
-
-void resample(Pass& pass, const Image& to, int channels) {
-  const int columns = pass.values().s[kColumnsValue], width = to.layout.width, height = to.layout.height;
-  const size_t sums_bytes = sizeof(cl_float4) * channels * columns;
-  const Grid grid = pass.blocks(width, height, 32);
-  if (pass.is_cpu_schedule()) {
-    pass.launch("resample", grid, pass.work.input, to, pass.scratch(1, sums_bytes * grid.down));
-    return;
-  }
-  const BlockRef sums = pass.scratch(1, sums_bytes * divide_up(height, Pass::kRows));
-  pass.launch("resample_down", pass.blocks(columns, height, 32), pass.work.input, {nullptr, to.layout}, sums);
-  pass.launch("resample_across", grid, pass.work.input, to, sums);
+void pick(Pass& pass, Size upright) {
+  pass.launch("pick", pass.blocks(upright.width, upright.height, 32), pass.work.input, pass.out);
 }
 
-void resample_and_transpose(Pass& pass, int channels, int pixel_bytes) {
-  const Layout& frame = pass.out.layout;
-  const size_t stride = round_up<size_t>(static_cast<size_t>(frame.height) * pixel_bytes, 16);
-  const Image upright = {pass.scratch(0, stride * frame.width), {{0, stride, frame.height, frame.width}}};
-  resample(pass, upright, channels);
-  pass.launch("transpose", pass.blocks(frame.width, frame.height, 32), upright, pass.out);
+void pick_and_transpose(Pass& pass, Size upright) {
+  const Size tile = pass.is_cpu_schedule() ? Size{upright.width, kCpuTurnBand}
+                                           : Size{4 * kSquaresAcross, 4 * pass.group_size() / kSquaresAcross};
+  const Grid grid = {divide_up(upright.width, tile.width), divide_up(upright.height, tile.height), tile.height};
+  pass.launch("pick", grid, pass.work.input, pass.out);
+}
+
+void resample_on_cpu(Pass& pass, Size upright, int channels) {
+  const Grid grid = pass.blocks(upright.width, upright.height, 0);
+  const BlockRef sums = pass.scratch(0, sizeof(cl_float4) * channels * pass.values().s[kSpanValue] * grid.down);
+  pass.launch("resample", grid, pass.work.input, pass.out, sums);
+}
+
+void resample_on_gpu(Pass& pass, Size upright, int channels) {
+  cl_int16 values = pass.values();
+  const int strip = values.s[kStripValue] = std::min(values.s[kStripValue], pass.group_size());
+  pass.set_values(values);
+  const int band = Pass::kRows * (4 / channels);
+  pass.launch("resample", {divide_up(upright.width, strip), divide_up(upright.height, band), band}, pass.work.input,
+              pass.out);
 }
 
 Stage plane_stage(const ContextRef& context, const Geometry& geometry, const PixelFormat& in, const PixelFormat& out,
                   Size out_size) {
   const bool turns = geometry.is_transposed;
-  AxisTable across(geometry.across, geometry.scaling, {in, 0}, {out, turns ? 1U : 0U},
-                   turns ? out_size.height : out_size.width);
-  const AxisTable down(geometry.down, geometry.scaling, {in, 1}, {out, turns ? 0U : 1U},
+  const AxisTable across(geometry.across, geometry.scaling, sampling_of(in, 0), sampling_of(out, turns ? 1 : 0),
+                         turns ? out_size.height : out_size.width);
+  const AxisTable down(geometry.down, geometry.scaling, sampling_of(in, 1), sampling_of(out, turns ? 0 : 1),
                        turns ? out_size.width : out_size.height);
-  const int first_column = across.window.start / kWidestRun * kWidestRun;
-  const int columns = round_up(across.window.start + across.window.length, kWidestRun) - first_column;
-  for (int i = 0; i < across.pitch; ++i) across.words[i] -= first_column;
-  across.words.insert(across.words.end(), down.words.begin(), down.words.end());
+  std::vector<int32_t> words = across.words;
+  words.insert(words.end(), down.words.begin(), down.words.end());
 
+  const Size upright = {across.outputs, down.outputs};
+  const bool has_borders = across.picture.length < upright.width || down.picture.length < upright.height;
   const auto [border_low, border_high] = out.pixel(geometry.border_colour);
-  const Span picture_x = across.picture, picture_y = down.picture;
-  return {.slot = Slot::sink,
-          .code = intern({{"resample.cl"},
-                          {},
-                          context->cpu_schedule ? std::vector<std::string>{"resample"}
-                                                : std::vector<std::string>{"resample_down", "resample_across"}}),
-          .values = {{across.taps, down.taps, across.pitch, down.pitch, first_column, columns, border_low, border_high,
-                      picture_x.start, picture_y.start, picture_x.start + picture_x.length,
-                      picture_y.start + picture_y.length}},
-          .table = Block::holding(context, across.words),
-          .run =
-              [turns, channels = out.channels(), bytes = out.bytes()](Pass& pass) {
-                turns ? resample_and_transpose(pass, channels, bytes) : resample(pass, pass.out, channels);
-              },
-          .takes_source = false};
+  Stage stage = {
+      .slot = Slot::sink,
+      .code = nullptr,
+      .values = {{across.taps, down.taps, across.pitch, down.pitch, across.longest_step(), has_borders, border_low,
+                  border_high, across.picture.start, down.picture.start, across.picture.end(), down.picture.end()}},
+      .table = Block::holding(context, words),
+      .takes_source = false};
+
+  const Defines defines = {{"TRANSPOSES", turns}};
+  const int channels = out.channels();
+  if (across.taps == 1 && down.taps == 1) {
+    stage.code = intern({{"placing.cl", "pick.cl"}, defines, {"pick"}});
+    stage.run = [=](Pass& pass) { turns ? pick_and_transpose(pass, upright) : pick(pass, upright); };
+  } else if (context->cpu_schedule) {
+    const int strip = std::max(widest_strip(across, kCpuStripSums / channels, kCpuRun, across.pitch), kCpuRun);
+    stage.values.s[kStripValue] = strip;
+    // A strip's reads start and end with whole runs.
+    stage.values.s[kSpanValue] = round_up(across.span_of(strip), kCpuRun) + kCpuRun;
+    stage.code = intern({{"placing.cl", "resample.cl", "resample_cpu.cl"}, defines, {"resample"}});
+    stage.run = [=](Pass& pass) { resample_on_cpu(pass, upright, channels); };
+  } else {
+    const int strip = std::max(widest_strip(across, kLocalColumns, 1, kLocalColumns), 1);
+    stage.values.s[kStripValue] = strip < 8 ? strip : strip / 8 * 8;
+    stage.code = intern({.files = {"placing.cl", "resample.cl", "resample_gpu.cl"},
+                         .defines = defines,
+                         .kernels = {"resample"},
+                         .gpu_lanes = out.bytes() > 2 ? 1 : 4});
+    stage.run = [=](Pass& pass) { resample_on_gpu(pass, upright, channels); };
+  }
+  return stage;
 }
 
 }  // namespace

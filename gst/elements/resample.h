@@ -1,23 +1,10 @@
-// The step of clconvert that moves pixels: kernels/resample.cl.
+// The step of clconvert that moves pixels: kernels/pick.cl and resample.cl.
 #pragma once
 
+#include "gst/elements/axis_table.h"
 #include "gst/filter/stream.h"
 
 namespace gstcl {
-
-enum class Scaling { nearest, linear, cubic, lanczos };
-
-struct Span {
-  int start = 0, length = 0;
-
-  bool operator==(const Span&) const = default;
-};
-
-// Along one axis of the input, in pixels of the frame: the part that is read, and where it lands.
-struct Axis {
-  Span from, to;
-  bool is_reversed = false;
-};
 
 struct Geometry {
   Axis across, down;

@@ -1,0 +1,44 @@
+// Which input samples make each output sample, and with what weights, along one axis of one plane.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace gstcl {
+
+enum class Scaling { nearest, linear, cubic, lanczos };
+
+struct Span {
+  [[nodiscard]] int end() const { return start + length; }
+  bool operator==(const Span&) const = default;
+
+  int start = 0, length = 0;
+};
+
+// Along one axis of the input, in pixels of the frame: the part that is read, and where it lands.
+struct Axis {
+  Span from, to;
+  bool is_reversed = false;
+};
+
+// Sample i of a plane lies at pixel origin + i * step of its frame.
+struct Sampling {
+  int step;
+  double origin;
+};
+
+struct AxisTable {
+  AxisTable(const Axis& axis, Scaling scaling, Sampling in, Sampling out, int out_pixels);
+
+  // The most input samples that any `count` neighbouring outputs read.
+  [[nodiscard]] int span_of(int count) const;
+  [[nodiscard]] int longest_step() const { return span_of(2) - taps; }
+
+  int outputs;
+  Span picture;  // the outputs that are not border
+  // `words` has rows of `pitch`, as kernels/placing.cl reads them.
+  int pitch, taps = 1;
+  std::vector<int32_t> words;
+};
+
+}  // namespace gstcl

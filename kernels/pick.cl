@@ -1,0 +1,124 @@
+// Sink: crops, flips, turns or scales a plane where each output pixel is one of the input's.
+
+#if CPU_SCHEDULE
+#define REVERSED(run) (run).sfedcba9876543210
+#else
+#define REVERSED(run) (run).wzyx
+#endif
+
+// Permutes beat single loads while a run's columns span fewer pixels than this.
+#define WIDEST_PERMUTED (4 * RUN)
+
+// `count` runs of the upright picture, from (x, y) down. `count` is a constant.
+INLINE void pick_runs(Frame in, global const uint* table, int16 values, int x, int y, PackedRun* runs, int count) {
+#define EACH_RUN(i) UNROLLED(i, RUN) if (i < count)
+  global const int* columns = TABLE_ACROSS + x;
+  const int low = min(columns[0], columns[RUN - 1]), high = max(columns[0], columns[RUN - 1]);
+  global const uchar* rows[RUN];
+  EACH_RUN(i) rows[i] = row_of(in, TABLE_DOWN[y + i]);
+
+  if (LONGEST_STEP == 1 && high - low == RUN - 1 && moves_runs(in) && (CPU_SCHEDULE || low % RUN == 0)) {
+    EACH_RUN(i) runs[i] = load_run(rows[i] + low * PIXEL_BYTES);
+    if (columns[0] == high) EACH_RUN(i) UNROLLED(k, PIXEL_WORDS) runs[i].word[k] = REVERSED(runs[i].word[k]);
+#if HAS_PERMUTE
+  } else if (high - low < WIDEST_PERMUTED && in.width >= RUN) {
+    EACH_RUN(i) UNROLLED(k, 2) runs[i].word[k] = 0;
+    _Pragma("unroll 1") for (int part = low; part <= high; part += RUN) {
+      const int start = whole_run_at(part, in.width);
+      const IntRun offsets = LOAD(int, 16, global, columns) - start;
+      EACH_RUN(i) {
+        const PackedRun loaded = load_run(rows[i] + start * PIXEL_BYTES);
+        UNROLLED(k, PIXEL_WORDS)
+        runs[i].word[k] = offsets >= 0 ? permute(loaded.word[k], as_uint16(offsets) & 15) : runs[i].word[k];
+      }
+    }
+#endif
+  } else {
+    EACH_RUN(i) {
+      RunLanes words[2];
+      EACH_LANE(lane) {
+        const Pixel pixel = load_pixel(rows[i] + columns[lane] * PIXEL_BYTES);
+        UNROLLED(k, 2) words[k].lane[lane] = pixel.word[k];
+      }
+      UNROLLED(k, 2) runs[i].word[k] = words[k].all;
+    }
+  }
+  EACH_RUN(i) runs[i] = framed(runs[i], values, x + RUN_INDEX, (IntRun)(y + i));
+}
+
+#if TRANSPOSES
+// The square of RUN pixels a side at (x, y) of the upright picture.
+INLINE void transpose_square(Frame in, Frame out, global const uint* table, int16 values, int x, int y) {
+  PackedRun runs[RUN];
+  UNROLLED(block, RUN / ROWS) pick_runs(in, table, values, x, y + block * ROWS, runs + block * ROWS, ROWS);
+  UNROLLED(k, PIXEL_WORDS) {
+    Run words[RUN];
+    UNROLLED(i, RUN) words[i] = runs[i].word[k];
+    interleave(words, RUN);
+    UNROLLED(i, RUN) runs[i].word[k] = words[i];
+  }
+  if (x + RUN <= out.height && y + RUN <= out.width && moves_runs(out)) {
+    UNROLLED(i, RUN) store_run_as(row_of(out, x + i) + y * PIXEL_BYTES, runs[i], PIXEL_BYTES);
+  } else {
+    UNROLLED(i, RUN) if (x + i < out.height) put_run(out, y, x + i, runs[i]);
+  }
+}
+
+// A work group takes `band` upright rows: on a CPU whole ones, and on a GPU SQUARES_ACROSS squares of them.
+#define SQUARES_ACROSS 8
+
+KERNEL(pick) {
+  const int width = UPRIGHT_WIDTH, height = UPRIGHT_HEIGHT, top = get_group_id(1) * band;
+#if CPU_SCHEDULE
+  EACH_COLUMN(x, width) {
+    for (int y = top; y < min(top + band, height); y += RUN) {
+      const int left = whole_run_at(x, width), row = whole_run_at(y, height);
+      const int ahead = TABLE_ACROSS[min(left + max(128 / PIXEL_BYTES, 2 * RUN), width)];
+      UNROLLED(i, RUN) UNROLLED(k, PIXEL_WORDS) {
+        PREFETCH(row_of(IN_FRAME, TABLE_DOWN[row + i]) + ahead * PIXEL_BYTES + 64 * k);
+        PREFETCH(row_of(OUT_FRAME, left + RUN + i) + row * PIXEL_BYTES + 64 * k);
+      }
+      transpose_square(IN_FRAME, OUT_FRAME, table, values, left, row);
+    }
+  }
+#else
+  // Four squares side by side in each of eight rows make a warp, so that it both reads and writes whole sectors.
+  const int across = ITEM % 4 + ITEM / (GROUP / 2) * 4, down = ITEM % (GROUP / 2) / 4;
+  const int x = (get_group_id(0) * SQUARES_ACROSS + across) * RUN, y = top + down * RUN;
+  if (x < width && y < height) transpose_square(IN_FRAME, OUT_FRAME, table, values, x, y);
+#endif
+}
+#else
+#if CPU_SCHEDULE
+// Whatever its pixels are, a row that keeps its order moves in whole vectors. It has at least one.
+INLINE void copy_row(global const uchar* from, global uchar* to, int bytes) {
+  const Run filler = PIXEL_BYTES == 4 ? FILLER(CHANNELS, FIRST_BYTE) : 0;
+  const int last = bytes - sizeof(Run);
+  for (int i = 0; i < last; i += sizeof(Run))
+    STORE(uint, 16, global, to + i, LOAD(uint, 16, global, from + i) | filler);
+  STORE(uint, 16, global, to + last, LOAD(uint, 16, global, from + last) | filler);
+}
+#endif
+
+KERNEL(pick) {
+  const Frame from = IN_FRAME, to = OUT_FRAME;
+#if CPU_SCHEDULE
+  if (LONGEST_STEP == 1 && !HAS_BORDERS && to.width * PIXEL_BYTES >= sizeof(Run) &&
+      TABLE_ACROSS[to.width - 1] - TABLE_ACROSS[0] == to.width - 1) {
+    for (int y = get_group_id(1) * band, end = min(y + band, to.height); y < end; ++y)
+      copy_row(row_of(from, TABLE_DOWN[y]) + TABLE_ACROSS[0] * PIXEL_BYTES, row_of(to, y), to.width * PIXEL_BYTES);
+    return;
+  }
+#endif
+  EACH_BLOCK(column, y, to.width, to.height) {
+    const int x = whole_run_at(column, to.width);
+    PackedRun runs[ROWS];
+    pick_runs(from, table, values, x, y, runs, ROWS);
+    UNROLLED(i, ROWS) {
+      PREFETCH(row_of(from, TABLE_DOWN[y + ROWS + i]) + TABLE_ACROSS[x] * PIXEL_BYTES);
+      PREFETCH(row_of(to, y + ROWS + i) + x * PIXEL_BYTES);
+      if (y + i < to.height) put_run(to, x, y + i, runs[i]);
+    }
+  }
+}
+#endif

@@ -1,0 +1,157 @@
+// The kernel of resample.cl for a CPU.
+// Where a run's taps lie within two runs of sums, the sums stay in rows and permutes pick from them. Otherwise the ROWS
+// sums of a column lie together in `scratch`, so that one read serves them all.
+
+// As kCpuStripSums, and what the permutes read beyond a strip.
+#define ROW_OF_SUMS (1024 / CHANNELS / RUN * RUN + 5 * RUN)
+
+// ROWS rows of the output, a strip at a time.
+typedef struct {
+  Frame in, out;
+  int y;
+  FiltersDown filters;
+  global const uchar* coming;  // the input rows that only the next block reads
+  int coming_rows;
+  int left, right;  // of the strip
+  int first, end;   // the input columns that it reads
+} Strip;
+
+INLINE void prefetch_coming(const Strip* strip, int x) {
+  if (PIXEL_BYTES > 2 || x * PIXEL_BYTES % 64 == 0) {
+    ROLLED(i, strip->coming_rows) UNROLLED(k, PIXEL_WORDS) {
+      PREFETCH(strip->coming + (size_t)i * strip->in.stride + x * PIXEL_BYTES + 64 * k);
+    }
+  }
+}
+
+// `is_whole` promises that the output has a whole run at `x`.
+INLINE void put_rows(const Strip* strip, int16 values, int x, PackedRun runs[ROWS], bool is_whole) {
+  const Frame out = strip->out;
+  if (HAS_BORDERS) UNROLLED(i, ROWS) runs[i] = framed(runs[i], values, x + RUN_INDEX, (IntRun)(strip->y + i));
+  // Backwards, since a row below the frame lands on the last one.
+  UNROLLED(i, ROWS) {
+    const int row = ROWS - 1 - i, y = min(strip->y + row, (TRANSPOSES ? out.width : out.height) - 1);
+    if (TRANSPOSES) {
+      put_column(out, y, x, runs[row], is_whole ? RUN : out.height - x);
+    } else if (is_whole) {
+      PREFETCH(row_of(out, y) + x * PIXEL_BYTES + (size_t)ROWS * out.stride);
+      store_run_as(row_of(out, y) + x * PIXEL_BYTES, runs[row], PIXEL_BYTES);
+    } else {
+      put_run(out, x, y, runs[row]);
+    }
+  }
+}
+
+INLINE Run unzipped(Run low, Run high, bool odd) { return odd ? (Run)(low.odd, high.odd) : (Run)(low.even, high.even); }
+
+INLINE void filter_by_columns(const Strip* strip, global float4* sums, global const uint* table, int16 values) {
+  for (int column = strip->first; column < strip->end; column += RUN) {
+    const int x = whole_run_at(column, strip->in.width);
+    FloatRun rows[CHANNELS][ROWS];
+    prefetch_coming(strip, column);
+    filter_down(&strip->filters, TAPS_DOWN, x, strip->in.width >= RUN, rows);
+    UNROLLED(c, CHANNELS) {
+      Run words[ROWS];
+      UNROLLED(i, ROWS) words[i] = as_uint16(rows[c][i]);
+      interleave(words, ROWS);
+      UNROLLED(i, ROWS) STORE(uint, 16, global, sums + c * SPAN + x - strip->first + 4 * i, words[i]);
+    }
+  }
+  for (int column = strip->left; column < strip->right; column += RUN) {
+    const int x = whole_run_at(column, strip->right);
+    Run words[2][ROWS];
+    UNROLLED(quarter, 4) {
+      global const float4* from[4];
+      UNROLLED(i, 4) from[i] = sums + (TABLE_ACROSS[x + 4 * quarter + i] - strip->first);
+      FloatRun totals[CHANNELS];
+      UNROLLED(c, CHANNELS) totals[c] = 0;
+      ROLLED(tap, TAPS_ACROSS) {
+        const float4 weights = LOAD(float, 4, global, weights_across(table, values, x + 4 * quarter, tap));
+        UNROLLED(c, CHANNELS) {
+          const size_t at = (size_t)c * SPAN + tap;
+          totals[c] =
+              fma(weights.s0000111122223333, (FloatRun)(from[0][at], from[1][at], from[2][at], from[3][at]), totals[c]);
+        }
+      }
+      UNROLLED(k, 2) words[k][quarter] = pack_sums(totals).word[k];
+    }
+    PackedRun runs[ROWS];
+    UNROLLED(i, ROWS) UNROLLED(k, 2) {
+      const Run* quarters = words[k];
+      runs[i].word[k] =
+          unzipped(unzipped(quarters[0], quarters[1], i % 2), unzipped(quarters[2], quarters[3], i % 2), i / 2);
+    }
+    put_rows(strip, values, x, runs, strip->right >= RUN);
+  }
+}
+
+#if HAS_PERMUTE
+typedef float SumsInRows[CHANNELS][ROWS][ROW_OF_SUMS];
+
+INLINE void sum_rows_down(const Strip* strip, int taps, SumsInRows sums) {
+  for (int column = strip->first; column < strip->end; column += RUN) {
+    const int x = min(column, strip->in.width - RUN);
+    FloatRun rows[CHANNELS][ROWS];
+    prefetch_coming(strip, column);
+    filter_down(&strip->filters, taps, x, true, rows);
+    UNROLLED(c, CHANNELS) UNROLLED(i, ROWS) STORE(float, 16, private, sums[c][i] + (x - strip->first), rows[c][i]);
+  }
+}
+
+INLINE void sum_rows_across(const Strip* strip, int taps, SumsInRows sums, global const uint* table, int16 values) {
+  for (int column = strip->left; column < strip->right; column += RUN) {
+    const int x = min(column, strip->right - RUN), first = min(TABLE_ACROSS[x], TABLE_ACROSS[x + RUN - 1]);
+    const int16 offsets = LOAD(int, 16, global, TABLE_ACROSS + x) - first;
+    FloatRun totals[ROWS][CHANNELS];
+    UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) totals[i][c] = 0;
+    // Two taps share their loads.
+#define ADD_TAPS(tap, count)                                                                             \
+  UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) {                                                              \
+    const float* at = sums[c][i] + (first - strip->first) + (tap);                                       \
+    const FloatRun low = LOAD(float, 16, private, at), high = LOAD(float, 16, private, at + RUN);        \
+    UNROLLED(k, count) {                                                                                 \
+      const FloatRun weights = LOAD(float, 16, global, weights_across(table, values, x, (tap) + k));     \
+      totals[i][c] = fma(weights, __builtin_ia32_vpermi2varps512(low, offsets + k, high), totals[i][c]); \
+    }                                                                                                    \
+  }
+    ROLLED(pair, taps / 2) ADD_TAPS(2 * pair, 2);
+    if (taps % 2) ADD_TAPS(taps - 1, 1);
+    PackedRun runs[ROWS];
+    UNROLLED(i, ROWS) runs[i] = pack_sums(totals[i]);
+    put_rows(strip, values, x, runs, true);
+  }
+}
+
+// Two taps, as in every linear enlargement, are worth loops of their own.
+INLINE void filter_by_rows(const Strip* strip, global const uint* table, int16 values) {
+  SumsInRows sums ALIGNED;
+  TAPS_DOWN == 2 ? sum_rows_down(strip, 2, sums) : sum_rows_down(strip, TAPS_DOWN, sums);
+  TAPS_ACROSS == 2 ? sum_rows_across(strip, 2, sums, table, values)
+                   : sum_rows_across(strip, TAPS_ACROSS, sums, table, values);
+}
+#endif
+
+KERNEL(resample) {
+  Strip strip = {IN_FRAME, OUT_FRAME};
+  const int width = UPRIGHT_WIDTH;
+  for (int y = get_group_id(1) * band, bottom = min(y + band, UPRIGHT_HEIGHT); y < bottom; y += ROWS) {
+    strip.y = y;
+    strip.filters = filters_down(strip.in, table, values, y);
+    const int last = TABLE_DOWN[y + ROWS - 1], next = TABLE_DOWN[y + 2 * ROWS - 1];
+    strip.coming = row_of(strip.in, next > last ? last + TAPS_DOWN : next);
+    strip.coming_rows = abs(next - last);
+    for (strip.left = 0; strip.left < width; strip.left += STRIP) {
+      strip.right = min(strip.left + STRIP, width);
+      const int2 columns = columns_read(table, values, whole_run_at(strip.left, width), strip.right);
+      strip.first = whole_run_at(columns.x / RUN * RUN, strip.in.width);
+      strip.end = columns.y;
+#if HAS_PERMUTE
+      if (LONGEST_STEP <= 2 && SPAN + 2 * RUN <= ROW_OF_SUMS && min(width, strip.in.width) >= RUN) {
+        filter_by_rows(&strip, table, values);
+        continue;
+      }
+#endif
+      filter_by_columns(&strip, (global float4*)scratch + get_group_id(1) * CHANNELS * SPAN, table, values);
+    }
+  }
+}
