@@ -1,4 +1,4 @@
-// Output: converts to another format by a 3x4 matrix. A sink hands it tiles of ROWS rows, since 4:2:0 needs neighbours.
+// Output: converts to another format by a 3x4 matrix. A sink hands it ROWS rows at once, since 4:2:0 needs neighbours.
 // The host defines COLOURS and FIRST_COLOUR, and the other format: OUT_PLANES (2 for NV12, 3 for I420) and, for its
 // first plane, OUT_BYTES, OUT_CHANNELS, OUT_DEPTH, OUT_FIRST_BYTE and OUT_FIRST_COLOUR.
 
@@ -8,110 +8,202 @@
 #define IS_COSITED_DOWN(job) (job)->output_values.sd
 #define LOWEST(job) (uint)(job)->output_values.se
 #define HIGHEST(job) (uint)(job)->output_values.sf
-// The limits of the output do not clip a colour in YUV, which has room beyond them, nor in a grey made of three.
-#define CLIPS_COLOURS (OUT_PLANES > 1 || COLOURS > OUT_CHANNELS)
-#define COLOUR_OF(job, packed, c)                                                           \
-  (CLIPS_COLOURS ? LIMITED(CHANNEL_OF(packed, FIRST_COLOUR + c), LOWEST(job), HIGHEST(job)) \
-                 : CHANNEL_OF(packed, FIRST_COLOUR + c))
 
-// Its first RUN columns lie left of those that are written.
+#if CPU_SCHEDULE
+#define RUN_INDEX LANE_INDEX
+#else
+#define RUN_INDEX (int4)(0, 1, 2, 3)
+#endif
+
+// The colours of ROWS runs.
+typedef struct {
+  Run rows[ROWS][COLOURS];
+} Colours;
+
+INLINE Colours colours_of(const Job* job, const PackedRun runs[ROWS]) {
+  Colours colours;
+#define EACH_COLOUR UNROLLED(i, ROWS) UNROLLED(c, COLOURS) colours.rows[i][c]
+  EACH_COLOUR = CHANNEL_OF(runs[i], FIRST_COLOUR + c);
+  // The limits of the output do not clip a colour in YUV, which has room beyond them, nor in a grey made of three.
+  if ((OUT_PLANES > 1 || COLOURS > OUT_CHANNELS) && (LOWEST(job) > 0 || HIGHEST(job) < FULL_SCALE)) {
+    EACH_COLOUR = LIMITED(colours.rows[i][c], LOWEST(job), HIGHEST(job));
+  }
+  return colours;
+}
+
+INLINE float4 matrix_row(const Job* job, int row) {
+  const int16 matrix = job->output_values;
+  return as_float4(row == 0 ? matrix.s0123 : row == 1 ? matrix.s4567 : matrix.s89ab);
+}
+
+// `scale` is a power of two, which the colours are too large by.
+INLINE FloatRun converted(const Job* job, int row, const Run colours[COLOURS], int scale) {
+  const float4 factors = matrix_row(job, row);
+  FloatRun level = factors.w;
+  UNROLLED(c, COLOURS) {
+    const float factor = (c == 0 ? factors.x : c == 1 ? factors.y : factors.z) * (1.0f / scale);
+    level = fma((FloatRun)factor, RUN_TO_FLOATS(colours[c]), level);
+  }
+  return LIMITED(level, (FloatRun)0, (FloatRun)OUT_FULL_SCALE);
+}
+
+INLINE PackedRun converted_pixels(const Job* job, PackedRun run, const Run colours[COLOURS]) {
+  const float alpha_scale = DEPTH == OUT_DEPTH ? 1.0f : DEPTH == 8 ? 257.0f : 0x1.fe01fep-9f;
+  FloatRun levels[4];
+  levels[OUT_FIRST_COLOUR ? 0 : 3] =
+      CHANNELS == 4 ? RUN_TO_FLOATS(CHANNEL_OF(run, FIRST_COLOUR ? 0 : 3)) * alpha_scale : (FloatRun)OUT_FULL_SCALE;
+  UNROLLED(c, OUT_CHANNELS == 1 ? 1 : 3) levels[OUT_FIRST_COLOUR + c] = converted(job, c, colours, 1);
+  return pack_levels_as(levels, OUT_CHANNELS, OUT_DEPTH, OUT_FIRST_BYTE);
+}
+
+// Whether the matrix does nothing but copy the colours, in their order or reversed. A CPU then needs no floats.
+INLINE bool only_copies(const Job* job, bool reverses) {
+  bool copies = CPU_SCHEDULE && DEPTH == 8 && OUT_DEPTH == 8 && OUT_CHANNELS >= 3;
+  UNROLLED(row, 3) {
+    const float4 factors = matrix_row(job, row);
+    const int from = COLOURS == 1 ? 0 : reverses ? 2 - row : row;
+    copies &= factors.x == (from == 0) & factors.w == 0;
+    if (COLOURS > 1) copies &= factors.y == (from == 1) & factors.z == (from == 2);
+  }
+  return copies;
+}
+
+INLINE PackedRun copied_pixels(PackedRun run, bool reverses) {
+  const int first = OUT_FIRST_BYTE + OUT_FIRST_COLOUR;
+  const Run alpha = CHANNELS == 4 && OUT_CHANNELS == 4 ? CHANNEL_OF(run, FIRST_COLOUR ? 0 : 3) : (Run)255;
+  PackedRun pixels = {{alpha << (first ? 0 : 24)}};
+  UNROLLED(c, 3)
+  pixels.word[0] |= CHANNEL_OF(run, FIRST_COLOUR + (COLOURS == 1 ? 0 : reverses ? 2 - c : c)) << 8 * (first + c);
+  return pixels;
+}
+
+// The chroma of a block is worked out in one run, whose lanes take turns between the upper and the lower pair of rows.
+// EARLIER moves that run a sample to the right, taking the first from the end of the run before.
+#if CPU_SCHEDULE
+#define EVEN_COLUMNS(a, b) SHUFFLE(Run, a, b, 0, 16, 2, 18, 4, 20, 6, 22, 8, 24, 10, 26, 12, 28, 14, 30)
+#define ODD_COLUMNS(a, b) SHUFFLE(Run, a, b, 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31)
+#define EARLIER(a, b) SHUFFLE(Run, a, b, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29)
+#else
+#define EVEN_COLUMNS(a, b) (Run)((a).x, (b).x, (a).z, (b).z)
+#define ODD_COLUMNS(a, b) (Run)((a).y, (b).y, (a).w, (b).w)
+#define EARLIER(a, b) (Run)((a).zw, (b).xy)
+#endif
+
+// The colours of a block, summed over each pair of rows.
+typedef struct {
+  Run even[COLOURS], odd[COLOURS];
+} PairSums;
+
+INLINE PairSums pair_sums(const Job* job, const Colours* colours, int top) {
+  PairSums sums;
+  UNROLLED(c, COLOURS) {
+    Run pairs[2];
+    UNROLLED(pair, 2) {
+      const bool takes_lower = top + 2 * pair + 1 < job->out.height && !IS_COSITED_DOWN(job);
+      const Run upper = colours->rows[2 * pair][c];
+      pairs[pair] = upper + ((RUN_INDEX < (takes_lower ? RUN : 0)) ? colours->rows[2 * pair + 1][c] : upper);
+    }
+    sums.even[c] = EVEN_COLUMNS(pairs[0], pairs[1]);
+    sums.odd[c] = ODD_COLUMNS(pairs[0], pairs[1]);
+  }
+  return sums;
+}
+
+// Stores the chroma of a run of pixels: U | V << 8 for each two.
+#if CPU_SCHEDULE
+INLINE void put_chroma_row(const Job* job, int x, int y, uint8 samples) {
+#else
+INLINE void put_chroma_row(const Job* job, int x, int y, uint2 samples) {
+#endif
+  UNROLLED(k, OUT_PLANES - 1) {
+    const int bytes = OUT_PLANES == 2 ? 2 : 1;
+    global uchar* at = row_of(job->out_chroma[k], y) + x / 2 * bytes;
+    PREFETCH(at + (size_t)ROWS / 2 * job->out_chroma[k].stride);
+    if (x + RUN > job->out.width) {
+      const RunLanes lanes = {(Run)(samples, samples) >> 8 * k};
+      UNROLLED(i, RUN / 2) if (x + 2 * i < job->out.width) store_pixel_as(at + i * bytes, lanes.lane[i], 0, bytes);
+#if CPU_SCHEDULE
+    } else if (bytes == 2) {
+      STORE(ushort, 8, global, at, CONVERT(ushort8, samples));
+    } else {
+      STORE(uchar, 8, global, at, CONVERT(uchar8, samples >> 8 * k));
+#else
+    } else if (bytes == 2) {
+      *(global uint*)at = PICK_BYTES(samples.x, samples.y, 0, 1, 4, 5);
+    } else {
+      *(global ushort*)at = PICK_BYTES(samples.x >> 8 * k, samples.y >> 8 * k, 0, 4, 0, 4);
+#endif
+    }
+  }
+}
+
+// Filters 1 2 1 around a co-sited sample and 1 1 around a centred one.
+INLINE void put_chroma(const Job* job, int x, int top, const PairSums* before, const PairSums* sums) {
+  Run colours[COLOURS];
+  UNROLLED(c, COLOURS) {
+    const Run centre = sums->even[c], right = x + (RUN_INDEX | 1) < job->out.width ? sums->odd[c] : centre;
+    const Run left = x + RUN_INDEX > 1 ? EARLIER(before->odd[c], sums->odd[c]) : centre;
+    colours[c] = 2 * centre + right + (RUN_INDEX < (IS_COSITED_ACROSS(job) ? RUN : 0) ? left : right);
+  }
+  const Run u = rounded(converted(job, 1, colours, 8)), v = rounded(converted(job, 2, colours, 8));
+  const Run both = u & 255 | v << 8;
+  UNROLLED(pair, 2) {
+    if ((uint)(top + 2 * pair) < (uint)job->out.height) {
+      put_chroma_row(job, x, top / 2 + pair, pair == 0 ? both.even : both.odd);
+    }
+  }
+}
+
+// Writes the rows from `top`, an even one, that are inside the frame. `carried` goes from each block to the next on its
+// right; nothing is read from it at the frame's edge.
+INLINE void put_block(const Job* job, int x, int top, const PackedRun runs[ROWS], PairSums* carried) {
+  const Colours colours = colours_of(job, runs);
+  PackedRun pixels[ROWS];
+  if (only_copies(job, false)) {
+    UNROLLED(i, ROWS) pixels[i] = copied_pixels(runs[i], false);
+  } else if (only_copies(job, true)) {
+    UNROLLED(i, ROWS) pixels[i] = copied_pixels(runs[i], true);
+  } else {
+    UNROLLED(i, ROWS) pixels[i] = converted_pixels(job, runs[i], colours.rows[i]);
+  }
+  const Frame out = job->out;
+  if (x + RUN <= out.width && top >= 0 && top + ROWS <= out.height && moves_runs_of(out, OUT_BYTES)) {
+    UNROLLED(i, ROWS) {
+      global uchar* at = row_of(out, top + i) + x * OUT_BYTES;
+      UNROLLED(k, (OUT_BYTES + 3) / 4) PREFETCH(at + (size_t)ROWS * out.stride + 64 * k);
+      store_run_as(at, pixels[i], OUT_BYTES);
+    }
+  } else {
+    UNROLLED(i, ROWS) if ((uint)(top + i) < (uint)out.height) put_run_as(out, x, top + i, pixels[i], OUT_BYTES);
+  }
+#if OUT_PLANES > 1
+  const PairSums sums = pair_sums(job, &colours, top);
+  put_chroma(job, x, top, carried, &sums);
+  *carried = sums;
+#endif
+}
+
+// For a sink whose work items do not hold whole blocks. Its first RUN columns lie left of those that are written.
 typedef struct {
   uint words[PIXEL_WORDS][ROWS][STRIP_COLUMNS];
 } Tile;
 
-INLINE PackedRun run_in(SHARED const Tile* tile, int row, int column) {
-  PackedRun run;
-  UNROLLED(k, PIXEL_WORDS) run.word[k] = *(SHARED const Run*)&tile->words[k][row][column];
-  return run;
+INLINE void block_in(SHARED const Tile* tile, int column, PackedRun runs[ROWS]) {
+  UNROLLED(i, ROWS) UNROLLED(k, PIXEL_WORDS) runs[i].word[k] = *(SHARED const Run*)&tile->words[k][i][column];
 }
 
-INLINE FloatRun levels_in(PackedRun run, int c) { return RUN_TO_FLOATS(CHANNEL_OF(run, c)); }
-
-INLINE FloatRun converted(const Job* job, int row, const FloatRun colours[COLOURS]) {
-  const int16 matrix = job->output_values;
-  const float4 factors = as_float4(row == 0 ? matrix.s0123 : row == 1 ? matrix.s4567 : matrix.s89ab);
-  FloatRun level = factors.w;
-  UNROLLED(c, COLOURS) level = fma((FloatRun)(c == 0 ? factors.x : c == 1 ? factors.y : factors.z), colours[c], level);
-  return LIMITED(level, (FloatRun)0, (FloatRun)OUT_FULL_SCALE);
-}
-
-INLINE void put_first_plane(const Job* job, int x, int y, PackedRun run) {
-  FloatRun colours[COLOURS], levels[4];
-  UNROLLED(c, COLOURS) colours[c] = RUN_TO_FLOATS(COLOUR_OF(job, run, c));
-  levels[OUT_FIRST_COLOUR ? 0 : 3] = CHANNELS == 4
-                                         ? levels_in(run, FIRST_COLOUR ? 0 : 3) * (DEPTH == OUT_DEPTH ? 1.0f
-                                                                                   : DEPTH == 8       ? 257.0f
-                                                                                                      : 0x1.fe01fep-9f)
-                                         : (FloatRun)OUT_FULL_SCALE;
-  UNROLLED(c, OUT_CHANNELS == 1 ? 1 : 3) levels[OUT_FIRST_COLOUR + c] = converted(job, c, colours);
-  put_run_as(job->out, x, y, pack_levels_as(levels, OUT_CHANNELS, OUT_DEPTH, OUT_FIRST_BYTE), OUT_BYTES);
-}
-
-#if CPU_SCHEDULE
-#define RUN_INDEX (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
-#define AFTER(first, run) (Run)(first, run.lo, run.s89ab, run.scde)
-#define SWAPPED(run) run.s1032547698badcfe
-#else
-#define RUN_INDEX (int4)(0, 1, 2, 3)
-#define AFTER(first, run) (Run)(first, run.xyz)
-#define SWAPPED(run) run.yxwz
-#endif
-
-// Filters 1 2 1 around a co-sited sample and 1 1 around a centred one. The samples are in the even lanes.
-INLINE void put_chroma(const Job* job, SHARED const Tile* tile, int upper, int lower, int column, int x, int y) {
-  const int rows[] = {upper, lower};
-  FloatRun colours[COLOURS];
-  UNROLLED(c, COLOURS) {
-    Run sum = 0;
-    uint before = 0;
-    UNROLLED(i, 2) {
-      Pixel left;
-      UNROLLED(k, PIXEL_WORDS) left.word[k] = tile->words[k][rows[i]][x > 0 ? column - 1 : column];
-      before += COLOUR_OF(job, left, c);
-      sum += COLOUR_OF(job, run_in(tile, rows[i], column), c);
-    }
-    const Run right = x + RUN_INDEX + 1 < job->out.width ? SWAPPED(sum) : sum;
-    colours[c] = RUN_TO_FLOATS(2 * sum + right + (IS_COSITED_ACROSS(job) ? AFTER(before, sum) : right)) * 0.125f;
-  }
-  const Run u = rounded(converted(job, 1, colours)), v = rounded(converted(job, 2, colours));
-#if OUT_PLANES == 2
-  Frame plane = job->out_chroma[0];
-  plane.width *= 2;
-  const PackedRun pairs = {{(RUN_INDEX & 1) == 0 ? u : SWAPPED(v)}};
-  put_run_as(plane, x, y / 2, pairs, 1);
-#else
-  UNROLLED(k, 2) {
-    const RunLanes samples = {k == 0 ? u : v};
-    global uchar* at = row_of(job->out_chroma[k], y / 2) + x / 2;
-    if (x + RUN <= job->out.width) {
-#if CPU_SCHEDULE
-      STORE(uchar, 8, global, at, CONVERT(uchar8, samples.all.even));
-#else
-      *(global ushort*)at = PICK_BYTES(samples.all.x, samples.all.z, 0, 4, 0, 4);
-#endif
-    } else {
-      UNROLLED(i, RUN / 2) if (x + 2 * i < job->out.width) at[i] = samples.lane[2 * i];
-    }
-  }
-#endif
-}
-
-// Writes the columns from `left` up to `right`, and the rows from `top`, an even one, that are inside the frame.
+// Writes the columns from `left` up to `right`.
 INLINE void put_tile(const Job* job, SHARED const Tile* tile, int left, int right, int top) {
-  const int runs = CPU_SCHEDULE ? (right - left + RUN - 1) / RUN : STRIP_COLUMNS / RUN;
-#if CPU_SCHEDULE
-  ROLLED(pair, ROWS / 2) ROLLED(run, runs) {
-#else
-  IN_GROUP(job_index, ROWS / 2 * runs) {
-    const int pair = (uint)job_index / runs, run = (uint)job_index % runs;
-#endif
-    const int x = left + run * RUN, y = top + 2 * pair, column = RUN + run * RUN;
-    if (x >= right || (uint)y >= (uint)job->out.height) continue;
-    const bool has_lower = y + 1 < job->out.height;
-    UNROLLED(i, 2) {
-      PREFETCH(row_of(job->out, y + ROWS + i) + x * OUT_BYTES);
-      if (i == 0 || has_lower) put_first_plane(job, x, y + i, run_in(tile, 2 * pair + i, column));
+  PairSums carried;
+  IN_GROUP(run, (right - left + RUN - 1) / RUN) {
+    const int x = left + run * RUN;
+    PackedRun runs[ROWS];
+    if (OUT_PLANES > 1 && (!CPU_SCHEDULE || run == 0)) {
+      block_in(tile, x > 0 ? run * RUN : RUN, runs);
+      const Colours colours = colours_of(job, runs);
+      carried = pair_sums(job, &colours, top);
     }
-    if (OUT_PLANES > 1) put_chroma(job, tile, 2 * pair, 2 * pair + (has_lower && !IS_COSITED_DOWN(job)), column, x, y);
+    block_in(tile, RUN + run * RUN, runs);
+    put_block(job, x, top, runs, &carried);
   }
 }
