@@ -1,24 +1,16 @@
 // Source: a frame demosaiced by linear filters, in whole blocks only.
-// The host defines MALVAR, and DEVELOPS unless 8-bit samples go to 8-bit colours as they are, which integers do faster.
+// The host defines MALVAR, and DEVELOPS unless 8-bit samples go to 8 bits as they are, which integers do faster.
 
 #define REACH (MALVAR ? 2 : 1)
 #define WINDOWS (ROWS + 2 * REACH)
 // The filters' sums are this many times too large.
-#define SUM_SCALE (MALVAR ? 16 : 4)
+#define SUM_BITS (MALVAR ? 4 : 2)
+#define SUM_SCALE (1 << SUM_BITS)
 
 #if DEVELOPS
 typedef Floats Samples;
-#define TIMES(factor, samples) ((float)(factor) * (samples))
-#define ADD_TIMES(sum, factor, samples) fma((Floats)(factor), samples, sum)
 #else
 typedef Ints Samples;
-#define TIMES(factor, samples) ((factor) * (samples))
-#define ADD_TIMES(sum, factor, samples) ((sum) + (factor) * (samples))
-
-INLINE Words level_of(Ints sum) {
-  const Ints in_range = MALVAR ? min(max(sum, (Ints)0), (Ints)(255 * SUM_SCALE)) : sum;
-  return AS_WORDS(in_range + SUM_SCALE / 2) / SUM_SCALE;
-}
 #endif
 
 typedef int Located;
@@ -29,30 +21,79 @@ typedef struct {
   } rows[WINDOWS];
 } Loaded;
 
-INLINE Pixels demosaic(const Job* job, const Loaded* loaded, int y) {
+// The samples around each lane's, summed in the groups that the filters weigh alike.
+typedef struct {
+  Samples centre, beside, upright, diagonal, far_beside, far_upright;
+} Around;
+
+INLINE Around around(const Loaded* loaded, int y) {
 #define AT(dx, dy) SHIFTED(Samples, loaded->rows[REACH + y + (dy)], dx)
-  const Samples centre = AT(0, 0);
-  const Samples beside = AT(-1, 0) + AT(1, 0), upright = AT(0, -1) + AT(0, 1);
-  const Samples diagonal = (AT(-1, -1) + AT(1, -1)) + (AT(-1, 1) + AT(1, 1));
-#if MALVAR
-  const Samples far_beside = AT(-2, 0) + AT(2, 0), far_upright = AT(0, -2) + AT(0, 2), far = far_beside + far_upright;
-  const Samples from_cross = ADD_TIMES(ADD_TIMES(TIMES(8, centre), 4, beside + upright), -2, far);
-  const Samples from_diagonal = ADD_TIMES(ADD_TIMES(TIMES(12, centre), 4, diagonal), -3, far);
-  const Samples around_green = ADD_TIMES(TIMES(10, centre), -2, diagonal);
-  const Samples from_beside = ADD_TIMES(ADD_TIMES(around_green + far_upright, 8, beside), -2, far_beside);
-  const Samples from_upright = ADD_TIMES(ADD_TIMES(around_green + far_beside, 8, upright), -2, far_upright);
+  const Around sums = {AT(0, 0),
+                       AT(-1, 0) + AT(1, 0),
+                       AT(0, -1) + AT(0, 1),
+                       (AT(-1, -1) + AT(1, -1)) + (AT(-1, 1) + AT(1, 1)),
+                       AT(-REACH, 0) + AT(REACH, 0),
+                       AT(0, -REACH) + AT(0, REACH)};
+  return sums;
+}
+
+// The two colours that a lane lacks, SUM_SCALE times too large. At green the first is its row's; elsewhere it is green.
+typedef struct {
+  Samples first, second;
+} Missing;
+
+#if !MALVAR
+INLINE Missing missing(Around sums, int y) {
+  const Missing colours = {IS_GREEN(y) ? sums.beside + sums.beside : sums.beside + sums.upright,
+                           IS_GREEN(y) ? sums.upright + sums.upright : sums.diagonal};
+  return colours;
+}
+#elif DEVELOPS
+INLINE Missing missing(Around sums, int y) {
+#define PLUS(sum, factor, samples) fma((Floats)(factor), samples, sum)
+  const Floats far = sums.far_beside + sums.far_upright, around_green = PLUS(10.0f * sums.centre, -2, sums.diagonal);
+  const Floats from_cross = PLUS(PLUS(8.0f * sums.centre, 4, sums.beside + sums.upright), -2, far);
+  const Floats from_diagonal = PLUS(PLUS(12.0f * sums.centre, 4, sums.diagonal), -3, far);
+  const Floats from_beside = PLUS(PLUS(around_green + sums.far_upright, 8, sums.beside), -2, sums.far_beside);
+  const Floats from_upright = PLUS(PLUS(around_green + sums.far_beside, 8, sums.upright), -2, sums.far_upright);
+  const Missing colours = {IS_GREEN(y) ? from_beside : from_cross, IS_GREEN(y) ? from_upright : from_diagonal};
+  return colours;
+}
 #else
-  const Samples from_cross = beside + upright, from_diagonal = diagonal;
-  const Samples from_beside = TIMES(2, beside), from_upright = TIMES(2, upright);
+// The same filters, both at once: one in each half of a word. The low one is lifted so that it borrows nothing.
+INLINE Missing missing(Around sums, int y) {
+#define BOTH(from_beside, from_upright, from_cross, from_diagonal) \
+  (IS_GREEN(y) ? (Ints)(from_beside + from_upright * 65536) : (Ints)(from_cross + from_diagonal * 65536))
+  const int lift = 4096;
+  const Ints both = BOTH(10, 10, 8, 12) * sums.centre + BOTH(8, 0, 4, 0) * sums.beside +
+                    BOTH(0, 8, 4, 0) * sums.upright + BOTH(-2, -2, 0, 4) * sums.diagonal +
+                    BOTH(-2, 1, -2, -3) * sums.far_beside + BOTH(1, -2, -2, -3) * sums.far_upright + lift;
+  const Missing colours = {min(max(both & 0xffff, (Ints)lift), (Ints)(lift + 255 * SUM_SCALE)) - lift,
+                           min(max(both >> 16, (Ints)0), (Ints)(255 * SUM_SCALE))};
+  return colours;
+}
 #endif
-  const Samples green = IS_GREEN(y) ? TIMES(SUM_SCALE, centre) : from_cross;
-  const Samples of_this_row = IS_GREEN(y) ? from_beside : TIMES(SUM_SCALE, centre);
-  const Samples of_next_row = IS_GREEN(y) ? from_upright : from_diagonal;
-#if DEVELOPS
-  return corrected(job, green, of_this_row, of_next_row, y);
+
+INLINE Pixels demosaic(const Job* job, const Loaded* loaded, int y) {
+  const Around sums = around(loaded, y);
+  Missing colours = missing(sums, y);
+  Samples own = sums.centre;
+#if DEVELOPS || CHANNELS == 1
+  own *= SUM_SCALE;
 #else
-  return opaque(level_of(IS_RED_ROW(y) ? of_this_row : of_next_row), level_of(green),
-                level_of(IS_RED_ROW(y) ? of_next_row : of_this_row));
+  colours.first = colours.first + SUM_SCALE / 2 >> SUM_BITS;
+  colours.second = colours.second + SUM_SCALE / 2 >> SUM_BITS;
+#endif
+  const Samples green = IS_GREEN(y) ? own : colours.first, of_this_row = IS_GREEN(y) ? colours.first : own;
+  const Samples red = IS_RED_ROW(y) ? of_this_row : colours.second, blue = IS_RED_ROW(y) ? colours.second : of_this_row;
+#if DEVELOPS
+  return corrected(job, red, green, blue);
+#elif CHANNELS == 1
+  const Floats luma = luma_of(job, TO_FLOATS(red), TO_FLOATS(green), TO_FLOATS(blue));
+  const Pixels grey = {{AS_WORDS(fma(luma, (Floats)(1.0f / SUM_SCALE), (Floats)0x1p23f)) & FULL_SCALE}};
+  return grey;
+#else
+  return opaque(AS_WORDS(red), AS_WORDS(green), AS_WORDS(blue));
 #endif
 }
 

@@ -17,9 +17,11 @@ INLINE Pixels opaque(Words red, Words green, Words blue) {
   return pixels;
 }
 
-// From green and the colours of this row and the next. `y` need only have the row's parity.
-INLINE Pixels corrected(const Job* job, Floats green, Floats of_this_row, Floats of_next_row, int y) {
-  const Floats red = IS_RED_ROW(y) ? of_this_row : of_next_row, blue = IS_RED_ROW(y) ? of_next_row : of_this_row;
+INLINE Floats luma_of(const Job* job, Floats red, Floats green, Floats blue) {
+  return fma((Floats)(LUMA_OF_BLUE(job)), blue - green, fma((Floats)(LUMA_OF_RED(job)), red - green, green));
+}
+
+INLINE Pixels corrected(const Job* job, Floats red, Floats green, Floats blue) {
   Floats rgb[3];
   UNROLLED(row, 3) {
     const float4 factors = MATRIX_ROW(job, row);
@@ -27,7 +29,6 @@ INLINE Pixels corrected(const Job* job, Floats green, Floats of_this_row, Floats
     rgb[row] = LIMITED(level, (Floats)0, (Floats)1);
   }
   if (CHANNELS > 1) return opaque(code_of_level(rgb[0]), code_of_level(rgb[1]), code_of_level(rgb[2]));
-  const Words luma = code_of_level(
-      fma((Floats)(LUMA_OF_BLUE(job)), rgb[2] - rgb[1], fma((Floats)(LUMA_OF_RED(job)), rgb[0] - rgb[1], rgb[1])));
+  const Words luma = code_of_level(luma_of(job, rgb[0], rgb[1], rgb[2]));
   return opaque(luma, luma, luma);
 }

@@ -34,6 +34,7 @@ INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
     const Ints second = between(green, IS_GREEN(i) ? AT(0, -1) : AT(1, -1), IS_GREEN(i) ? AT(0, 1) : AT(-1, 1));
     const Ints of_this_row = IS_GREEN(i) ? 2 * first : 4 * SAMPLE_OF(AT(0, 0));
     const Ints of_next_row = second + (IS_GREEN(i) ? second : first);
-    block[i] = corrected(job, TO_FLOATS(4 * green), TO_FLOATS(of_this_row), TO_FLOATS(of_next_row), i);
+    block[i] = corrected(job, TO_FLOATS(IS_RED_ROW(i) ? of_this_row : of_next_row), TO_FLOATS(4 * green),
+                         TO_FLOATS(IS_RED_ROW(i) ? of_next_row : of_this_row));
   }
 }

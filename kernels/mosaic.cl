@@ -53,11 +53,13 @@ INLINE Ints samples_past_two(global const uchar* at) {
 #elif SAMPLE_BITS == 8
   return CONVERT(int16, LOAD(uchar, 16, global, at + 2));
 #else
-  const uchar16 first = LOAD(uchar, 16, global, at), second = LOAD(uchar, 16, global, at + 16);
-#define BYTES(F)                                                                                                      \
-  CONVERT(int16, SHUFFLE(uchar16, first, second, F(2), F(3), F(4), F(5), F(6), F(7), F(8), F(9), F(10), F(11), F(12), \
-                         F(13), F(14), F(15), F(16), F(17)))
-  return SAMPLE_FROM(LANE_INDEX + 2, BYTES(LOW_BYTE), BYTES(HIGH_BYTE));
+  // Each quarter has a load of its own, since bytes move fastest within 16.
+#define QUARTER(i)                                                                                                   \
+  as_int4(SHUFFLE(uchar16, LOAD(uchar, 16, global, at + (i)*SAMPLE_BITS / 2), (uchar16)0, LOW_BYTE(2), HIGH_BYTE(2), \
+                  16, 16, LOW_BYTE(3), HIGH_BYTE(3), 16, 16, LOW_BYTE(4), HIGH_BYTE(4), 16, 16, LOW_BYTE(5),         \
+                  HIGH_BYTE(5), 16, 16))
+  const Ints pairs = (Ints)(QUARTER(0), QUARTER(1), QUARTER(2), QUARTER(3));
+  return PACKING_SAMPLE(PACKING, SAMPLE_BITS, LANE_INDEX + 2, pairs);
 #endif
 }
 
@@ -71,6 +73,20 @@ INLINE void load_windows(global const uchar** rows, int count, int x, int width,
     }
     return;
   }
+#if HAS_PERMUTE && SAMPLE_BITS % 8 == 0
+  if (width >= LANES) {
+    UNROLLED(side, 2) {
+      const int first = x - 2 + 4 * side, start = min(max(first, 0), width - LANES);
+      const Ints columns = max(first + LANE_INDEX, -first - LANE_INDEX);
+      const Words offsets = AS_WORDS(min(columns, 2 * width - 2 - columns) - start) & 15;
+      UNROLLED(i, 8) if (i < count) {
+        const Words inside = AS_WORDS(samples_past_two(rows[i] + (start - 2) * (SAMPLE_BITS / 8)));
+        *(side == 0 ? &windows[i].left : &windows[i].right) = AS_INTS(permute(inside, offsets));
+      }
+    }
+    return;
+  }
+#endif
   int samples[8][20];
   ROLLED(k, 20) UNROLLED(i, 8) if (i < count) samples[i][k] = sample_at(rows[i], mirrored(x - 2 + k, width));
   UNROLLED(i, 8) if (i < count) {

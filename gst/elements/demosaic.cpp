@@ -125,10 +125,9 @@ Plan demosaic_plan(const Stream& stream, const Development& development) {
                                   stream, development, 4 * 65535));
   } else {
     const bool is_malvar = development.method == Method::malvar;
-    defines.insert(defines.end(),
-                   {{"MALVAR", is_malvar},
-                    {"HAS_FLAT_FIELD", development.flat_field != nullptr},
-                    {"DEVELOPS", !is_neutral(mosaic, development) || format.depth() > 8 || format.channels() == 1}});
+    defines.insert(defines.end(), {{"MALVAR", is_malvar},
+                                   {"HAS_FLAT_FIELD", development.flat_field != nullptr},
+                                   {"DEVELOPS", !is_neutral(mosaic, development) || format.depth() > 8}});
     const Code code = reading(mosaic, {"develop.cl", "colours.cl", "bayer.cl"}, defines);
     stages.push_back(developing(source_stage(code, stream, development, is_malvar ? 16 : 4), mosaic, development));
   }

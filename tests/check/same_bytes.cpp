@@ -15,7 +15,7 @@ constexpr Pinned kPinned[] = {
     {"bggr12le", "method=malvar", "linked=false smoothing=0.5", "model=fisheye distortion=<-0.04,0.01,0,0>",
      "sigma=3 sharpen=0.5", "RGBx", "4dd32f364b05eaed38ae44635dc39adc117d20f72f5e9ae0ca40eebd29c4b414"},
     {"rggb", "method=bilinear", "mode=srgb", "distortion=<-0.28,0.09,0,0>", "ksize=5 sigma=1.5", "GRAY8",
-     "6933d72e6cf0662307380cd3f608ff6624a4ff6d5ed3691e67c83f564b7c22cd"},
+     "37559632cc10cf6e531cf8c5885636c75602856b0a3ade03b55f3a21f8267218"},
     {"rggb12m",
      "method=directional black-level=64 auto-white-balance=true defect-threshold=0.1 "
      "color-matrix=<1.5,-0.3,-0.2,-0.2,1.4,-0.2,0,-0.5,1.5>",
