@@ -5,9 +5,3 @@ executable('gst-cl-info',
   install: true,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )
-
-if builds_tests
-  shared_module('faulty-driver', '../tests/check/support/faulty_driver.cpp',
-    dependencies: [opencl_dep, dependency('dl')],
-  )
-endif

@@ -19,25 +19,11 @@ Pipeline launch(const std::string& line) {
   return Pipeline(line);
 }
 
-// That field of `stats`, from each OpenCL element in `element`.
-std::vector<guint64> statistic(GstElement* element, const char* field) {
+// That field of `stats`, from each OpenCL element.
+std::vector<guint64> statistic(const Pipeline& pipeline, const char* field) {
   std::vector<guint64> values;
-  if (GST_IS_BIN(element)) {
-    GstChildProxy* bin = GST_CHILD_PROXY(element);
-    for (guint i = 0; i < gst_child_proxy_get_children_count(bin); ++i) {
-      const Owned<GstElement> child(GST_ELEMENT(gst_child_proxy_get_child_by_index(bin, i)));
-      if (child) std::ranges::copy(statistic(child.get(), field), std::back_inserter(values));
-    }
-  }
-  const GParamSpec* spec = g_object_class_find_property(G_OBJECT_GET_CLASS(element), "stats");
-  if (spec && spec->value_type == GST_TYPE_STRUCTURE) {
-    GstStructure* stats = nullptr;
-    g_object_get(element, "stats", &stats, nullptr);
-    const Owned<GstStructure> owned(stats);
-    if (stats && gst_structure_has_name(stats, "application/x-gst-cl-stats")) {
-      gst_structure_get_uint64(stats, field, &values.emplace_back());
-    }
-  }
+  for (const Owned<GstStructure>& stats : pipeline.stats())
+    gst_structure_get_uint64(stats.get(), field, &values.emplace_back());
   return values;
 }
 
@@ -73,26 +59,20 @@ double run_trial(const KnownResult& known) {
     if (!fault.empty()) throw std::runtime_error(fault);
   }
   double ms = 0;
-  for (const guint64 time : statistic(pipeline.get(), "device-time")) ms += static_cast<double>(time) / GST_MSECOND;
+  for (const guint64 time : statistic(pipeline, "device-time")) ms += static_cast<double>(time) / GST_MSECOND;
   return ms;
 }
 
 void run_first_frame(const std::string& line) {
   const Pipeline pipeline = launch(line);
-  if (statistic(pipeline.get(), "frames").empty()) throw std::runtime_error("The launch line has no OpenCL element");
+  if (pipeline.stats().empty()) throw std::runtime_error("The launch line has no OpenCL element");
   if (!GST_OBJECT_FLAG_IS_SET(pipeline.get(), GST_ELEMENT_FLAG_SOURCE)) {
     throw std::runtime_error("The launch line needs a source");
   }
   pipeline.set_state(GST_STATE_PLAYING);
-  for (bool has_ended = false; std::ranges::min(statistic(pipeline.get(), "frames")) == 0;) {
+  for (bool has_ended = false; std::ranges::min(statistic(pipeline, "frames")) == 0;) {
     if (has_ended) pipeline.fail("The stream ended before each OpenCL element had a frame");
-    const Owned<GstMessage> end(
-        gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline.get()), kPollInterval,
-                                   static_cast<GstMessageType>(GST_MESSAGE_EOS | GST_MESSAGE_ERROR)));
-    GError* error = nullptr;
-    if (end && GST_MESSAGE_TYPE(end.get()) == GST_MESSAGE_ERROR) gst_message_parse_error(end.get(), &error, nullptr);
-    throw_if(error);
-    has_ended = end != nullptr;
+    has_ended = pipeline.wait_for(GST_MESSAGE_EOS, kPollInterval);
   }
 }
 

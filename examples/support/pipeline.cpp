@@ -3,6 +3,24 @@
 #include "gst/base/error.h"
 
 namespace gstcl {
+namespace {
+
+void collect_stats(GObject* element, std::vector<Owned<GstStructure>>& found) {
+  if (GST_IS_BIN(element)) {
+    GstChildProxy* bin = GST_CHILD_PROXY(element);
+    for (guint i = 0; i < gst_child_proxy_get_children_count(bin); ++i) {
+      const Owned<GstElement> child(GST_ELEMENT(gst_child_proxy_get_child_by_index(bin, i)));
+      if (child) collect_stats(G_OBJECT(child.get()), found);
+    }
+  } else if (const GType filter = g_type_from_name("GstCLFilter");
+             filter && G_TYPE_CHECK_INSTANCE_TYPE(element, filter)) {
+    GstStructure* stats = nullptr;
+    g_object_get(element, "stats", &stats, nullptr);
+    found.emplace_back(stats);
+  }
+}
+
+}  // namespace
 
 void throw_if(GError* error) {
   if (const Owned<GError> owned{error}) throw std::runtime_error(owned->message);
@@ -40,20 +58,19 @@ void Pipeline::set_state(GstState state) const {
   if (gst_element_set_state(get(), state) == GST_STATE_CHANGE_FAILURE) fail("The pipeline did not start");
 }
 
-void Pipeline::watch_bus(GstClockTime timeout, GstMessageType until) const {
+bool Pipeline::wait_for(GstMessageType type, GstClockTime timeout) const {
   const Owned<GstBus> bus(gst_element_get_bus(get()));
   const Owned<GstMessage> message(
-      gst_bus_timed_pop_filtered(bus.get(), timeout, static_cast<GstMessageType>(until | GST_MESSAGE_ERROR)));
-  if (!message || GST_MESSAGE_TYPE(message.get()) != GST_MESSAGE_ERROR) return;
+      gst_bus_timed_pop_filtered(bus.get(), timeout, static_cast<GstMessageType>(type | GST_MESSAGE_ERROR)));
   GError* error = nullptr;
-  gst_message_parse_error(message.get(), &error, nullptr);
+  if (message && GST_MESSAGE_TYPE(message.get()) == GST_MESSAGE_ERROR)
+    gst_message_parse_error(message.get(), &error, nullptr);
   throw_if(error);
+  return message != nullptr;
 }
 
-void Pipeline::wait_for(GstMessageType type) const { watch_bus(GST_CLOCK_TIME_NONE, type); }
-
 void Pipeline::fail(const std::string& symptom) const {
-  watch_bus(0, GST_MESSAGE_ERROR);
+  wait_for(GST_MESSAGE_ERROR, 0);
   throw std::runtime_error(symptom);
 }
 
@@ -66,15 +83,16 @@ Owned<GstSample> Pipeline::first_sample() const {
   return Owned<GstSample>(sample);
 }
 
+std::vector<Owned<GstStructure>> Pipeline::stats() const {
+  std::vector<Owned<GstStructure>> found;
+  collect_stats(G_OBJECT(get()), found);
+  return found;
+}
+
 std::string Pipeline::device_name() const {
-  for (const GList* child = GST_BIN_CHILDREN(get()); child; child = child->next) {
-    if (!g_object_class_find_property(G_OBJECT_GET_CLASS(child->data), "stats")) continue;
-    GstStructure* stats = nullptr;
-    g_object_get(child->data, "stats", &stats, nullptr);
-    const Owned<GstStructure> owned(stats);
-    if (const char* device = gst_structure_get_string(stats, "device")) return device;
-  }
-  fail("No element has a device");
+  const std::vector<Owned<GstStructure>> all = stats();
+  if (all.empty()) fail("No element has a device");
+  return gst_structure_get_string(all.front().get(), "device");
 }
 
 }  // namespace gstcl

@@ -4,6 +4,7 @@
 #include <gst/gst.h>
 
 #include <string>
+#include <vector>
 
 #include "gst/base/owned.h"
 
@@ -24,19 +25,20 @@ class Pipeline {
   // `value` never meets the launch syntax, so it may be any path.
   void set(const char* element_name, const char* property, const std::string& value) const;
   void set_state(GstState state) const;
-  void wait_for(GstMessageType type) const;
+  // False if the time ran out.
+  bool wait_for(GstMessageType type, GstClockTime timeout = GST_CLOCK_TIME_NONE) const;
   // Throws the error on the bus, or else `symptom`.
   [[noreturn]] void fail(const std::string& symptom) const;
 
   // The first frame to reach the element named "sink".
   Owned<GstSample> first_sample() const;
 
+  // The `stats` of each OpenCL element, in bins too.
+  std::vector<Owned<GstStructure>> stats() const;
   // What the OpenCL elements run on, from READY on.
   std::string device_name() const;
 
  private:
-  void watch_bus(GstClockTime timeout, GstMessageType until) const;
-
   Owned<GstElement> pipeline_;
 };
 

@@ -3,19 +3,12 @@
 
 #include <gst/gst.h>
 
-#include <sstream>
 #include <stdexcept>
 #include <string>
 
-namespace gstcl {
+#include "gst/base/text.h"
 
-template <class... Parts>
-std::string join(const Parts&... parts) {
-  std::ostringstream text;
-  text.imbue(std::locale::classic());
-  (text << ... << parts);
-  return text.str();
-}
+namespace gstcl {
 
 // The first line of `message` names the file, value or sizes at fault; further lines become the debug string.
 class Error : public std::runtime_error {

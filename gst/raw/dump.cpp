@@ -5,30 +5,34 @@
 #include <utility>
 #include <vector>
 
+#include "gst/base/geometry.h"
+#include "gst/base/text.h"
+
 namespace gstcl::raw {
 namespace {
-
-using std::to_string;
 
 // GstBaseParse counts a frame's bytes in an int, and GStreamer a stream's in a gint64.
 constexpr uint64_t kMaxFrameBytes = std::numeric_limits<int>::max();
 constexpr uint64_t kMaxPosition = std::numeric_limits<int64_t>::max();
 
+template <class... Parts>
+[[noreturn]] void refuse(const Parts&... parts) {
+  throw std::invalid_argument(join(parts...));
+}
+
 Format named_format(const std::string& name) {
   if (std::optional<Format> format = find_format(name)) return *std::move(format);
   std::string known;
   for (const Format& format : formats()) known += " " + format.name;
-  const std::string fault = name.empty() ? "The format property is not set" : "Unknown format \"" + name + "\"";
-  throw std::invalid_argument(fault + "\nThe formats are:" + known);
+  refuse(name.empty() ? "The format property is not set" : join("Unknown format \"", name, '"'),
+         "\nThe formats are:", known);
 }
 
 void check_side(const std::string& name, int side, const Format& format) {
   const int min_side = format.is_bayer ? 2 : 1;
-  if (side == 0) throw std::invalid_argument("The " + name + " property is not set");
-  if (side < min_side || side > kMaxSide) {
-    throw std::invalid_argument(name + "=" + to_string(side) + " is out of range: " + format.name + " takes " +
-                                to_string(min_side) + " to " + to_string(kMaxSide));
-  }
+  if (side == 0) refuse("The ", name, " property is not set");
+  if (side < min_side || side > kMaxSide)
+    refuse(name, '=', side, " is out of range: ", format.name, " takes ", min_side, " to ", kMaxSide);
 }
 
 }  // namespace
@@ -37,21 +41,15 @@ DumpLayout::DumpLayout(DumpSettings settings)
     : settings_(std::move(settings)), format_(named_format(settings_.format)) {
   check_side("width", width(), format_);
   check_side("height", height(), format_);
-  if (settings_.stride < 0 || stride() < row_bytes()) {
-    throw std::invalid_argument("stride=" + to_string(settings_.stride) + " is less than the " +
-                                to_string(row_bytes()) + " bytes in a row of " + describe());
-  }
+  if (settings_.stride < 0 || stride() < row_bytes())
+    refuse("stride=", settings_.stride, " is less than the ", row_bytes(), " bytes in a row of ", describe());
   if (const uint64_t bytes = uint64_t{stride()} * height(); bytes > kMaxFrameBytes) {
-    throw std::invalid_argument("A frame of " + describe() + " with a stride of " + to_string(stride()) + " takes " +
-                                to_string(bytes) + " bytes, over the limit of " + to_string(kMaxFrameBytes));
+    refuse("A frame of ", describe(), " with a stride of ", stride(), " takes ", bytes, " bytes, over the limit of ",
+           kMaxFrameBytes);
   }
-  if (frame_size() < whole_bytes()) {
-    throw std::invalid_argument("frame-size=" + to_string(frame_size()) + " is less than the " +
-                                to_string(whole_bytes()) + " bytes in a frame of " + describe());
-  }
-  if (settings_.offset > kMaxPosition) {
-    throw std::invalid_argument("offset=" + to_string(settings_.offset) + " is beyond the end of any file");
-  }
+  if (frame_size() < whole_bytes())
+    refuse("frame-size=", frame_size(), " is less than the ", whole_bytes(), " bytes in a frame of ", describe());
+  if (settings_.offset > kMaxPosition) refuse("offset=", settings_.offset, " is beyond the end of any file");
 }
 
 DumpLayout DumpLayout::fitted_to(uint64_t file_size) const {
@@ -64,9 +62,8 @@ DumpLayout DumpLayout::fitted_to(uint64_t file_size) const {
   if (fitting.empty()) return *this;
   if (fitting.size() > 1) {
     std::string choices;
-    for (const size_t stride : fitting) choices += (choices.empty() ? "stride=" : " or stride=") + to_string(stride);
-    throw std::invalid_argument("Several row paddings make " + to_string(bytes) + " bytes a whole number of " +
-                                describe() + " frames: set " + choices);
+    for (const size_t stride : fitting) choices += join(choices.empty() ? "stride=" : " or stride=", stride);
+    refuse("Several row paddings make ", bytes, " bytes a whole number of ", describe(), " frames: set ", choices);
   }
   DumpSettings padded = settings_;
   padded.stride = static_cast<int>(fitting.front());
@@ -87,6 +84,6 @@ uint64_t DumpLayout::whole_frames(uint64_t file_size) const {
   return file_size < first_end ? 0 : (file_size - first_end) / frame_size() + 1;
 }
 
-std::string DumpLayout::describe() const { return to_string(width()) + "x" + to_string(height()) + " " + format_.name; }
+std::string DumpLayout::describe() const { return join(Size{width(), height()}, ' ', format_.name); }
 
 }  // namespace gstcl::raw

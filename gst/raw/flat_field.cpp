@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <stdexcept>
 
 #include "gst/base/arithmetic.h"
+#include "gst/base/fault.h"
 #include "kernels/packing.h"
 
 namespace gstcl::raw {
@@ -21,9 +21,8 @@ size_t stride_of(const Format& format, const FlatFrame& frame) {
     return frame.stated_stride;
   }
   if (const std::optional<size_t> stride = stride_from_size(row_bytes, frame.height, size)) return *stride;
-  throw std::runtime_error("it has " + std::to_string(size) + " bytes, but a " + std::to_string(frame.width) + "x" +
-                           std::to_string(frame.height) + " " + format.name + " frame has " +
-                           std::to_string(row_bytes * frame.height) + " without padding");
+  fail("it has ", size, " bytes, but a ", frame.width, 'x', frame.height, ' ', format.name, " frame has ",
+       row_bytes * frame.height, " without padding");
 }
 
 }  // namespace
@@ -45,8 +44,7 @@ FlatField flat_field(const Format& format, const FlatFrame& frame, double black)
       ++counts[colour(x, y)];
     }
   }
-  if (*std::min_element(sums.begin(), sums.end()) == 0)
-    throw std::runtime_error("a colour is nowhere above the black level");
+  if (*std::min_element(sums.begin(), sums.end()) == 0) fail("a colour is nowhere above the black level");
 
   const size_t pitch = round_up(frame.width, 16) + 2 * kMargin;
   FlatField gains(pitch * frame.height);

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "gst/base/arithmetic.h"
+#include "gst/base/text.h"
+
 namespace gstcl::raw {
 namespace {
 
@@ -82,7 +85,7 @@ std::string caps_fields(bool is_bayer) {
   for (const Format& format : formats()) {
     if (format.is_bayer == is_bayer) names += (names.empty() ? "" : ", ") + format.name;
   }
-  const std::string side = (is_bayer ? "(int)[2, " : "(int)[1, ") + std::to_string(kMaxSide) + "]";
+  const std::string side = join("(int)[", is_bayer ? 2 : 1, ", ", kMaxSide, ']');
   return "format=(string){" + names + "}, width=" + side + ", height=" + side + ", framerate=(fraction)[0/1, MAX]";
 }
 
@@ -91,7 +94,7 @@ std::string caps_fields(bool is_bayer) {
 size_t Format::row_bytes(int width) const {
   // MIPI's low bits follow a whole group, so a last group that is not full still takes all its bytes.
   const size_t group = packing != Packing::mipi ? 1 : stored_bits == 10 ? 4 : 2;
-  return ((width + group - 1) / group * group * stored_bits + 7) / 8;
+  return divide_up<size_t>(round_up<size_t>(width, group) * stored_bits, 8);
 }
 
 const std::vector<Format>& formats() {
@@ -112,7 +115,7 @@ std::string grey_caps() { return "video/x-raw, " + caps_fields(false); }
 std::vector<size_t> usual_strides(size_t row_bytes) {
   std::vector<size_t> strides = {row_bytes};
   for (size_t alignment = 2; alignment <= kMaxRowAlignment; alignment *= 2) {
-    const size_t stride = (row_bytes + alignment - 1) / alignment * alignment;
+    const size_t stride = round_up(row_bytes, alignment);
     if (stride != strides.back()) strides.push_back(stride);
   }
   return strides;

@@ -8,6 +8,8 @@ namespace {
 
 enum Status { kSuccess, kFailure, kBadUsage, kNoDevice };
 
+constexpr const char* kFaultyDriver = "tests/check/faulty-driver.so";
+
 std::string device_of_elements() {
   const Harness harness(kBlur + " name=blur");
   const Owned<GstStructure> stats(get_property<GstStructure*>(harness.element("blur"), "stats"));
@@ -44,7 +46,7 @@ TEST(says_what_to_install) {
 }
 
 TEST(lists_a_platform_that_has_no_device) {
-  const ScopedEnv driver("LD_PRELOAD", built_file("tools/libfaulty-driver.so")), faults("FAULTS", "devices=absent");
+  const ScopedEnv driver("LD_PRELOAD", built_file(kFaultyDriver)), faults("FAULTS", "devices=absent");
   check_program({kInfoProgram}, kNoDevice, {"Platform: ", "no device: its hardware", "pocl-opencl-icd"});
 }
 
@@ -58,7 +60,7 @@ TEST(refuses_a_bad_command_line) {
 TEST(a_wrong_result_or_a_crash_fails_that_check_alone) {
   const TempDir cache;
   const ScopedEnv own_cache("GST_CL_CACHE_DIR", cache.path()), no_saving("GST_CL_CACHE_MAX_BYTES", "0");
-  const ScopedEnv driver("LD_PRELOAD", built_file("tools/libfaulty-driver.so"));
+  const ScopedEnv driver("LD_PRELOAD", built_file(kFaultyDriver));
   const ScopedEnv faults("FAULTS", "store=wrong histogram=crash");
   const std::string printed =
       check_program({kInfoProgram, "--check", "--timeout=500", "clautogamma", "clremap", "clgaussian"}, kFailure,
@@ -69,7 +71,7 @@ TEST(a_wrong_result_or_a_crash_fails_that_check_alone) {
 }
 
 TEST(a_hang_fails_that_check_alone) {
-  const ScopedEnv driver("LD_PRELOAD", built_file("tools/libfaulty-driver.so")), faults("FAULTS", "store=hang");
+  const ScopedEnv driver("LD_PRELOAD", built_file(kFaultyDriver)), faults("FAULTS", "store=hang");
   const std::string printed =
       check_program({kInfoProgram, "--check", "--timeout=4", "clremap", "clbayerparse"}, kFailure, {});
   check_line(printed, "clremap +FAIL .* s  hung");

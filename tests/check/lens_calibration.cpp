@@ -51,7 +51,7 @@ Lens read_text(const std::string& text) {
 void check_is_the_lens(const std::string& text) {
   const Case label(text);
   const Lens lens = read_text(text);
-  CHECK_EQ(lens.size, (gstcl::Size{1600, 1200}));
+  CHECK_EQ(lens.size, (Size{1600, 1200}));
   CHECK(lens.model == Model::radtan);
   CHECK((lens.camera_matrix == cv::Matx33d{1100.5, 0, 801.25, 0, 1099, 598, 0, 0, 1}));
   CHECK((lens.distortion == Distortion{-0.3, 0.09, 0.001, -0.002}));

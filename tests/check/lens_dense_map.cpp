@@ -24,7 +24,7 @@ std::optional<lens::DenseMap> read(const std::string& x, const std::string& y = 
 void check_reads(const std::string& x, const std::string& y = "", const Floats& pairs = kPairs) {
   const Case label(x.size(), " and ", y.size(), " bytes");
   const lens::DenseMap map = read(x, y).value_or(lens::DenseMap{});
-  CHECK_EQ(map.size, (gstcl::Size{3, 2}));
+  CHECK_EQ(map.size, (Size{3, 2}));
   CHECK(map.pairs == pairs);
 }
 

@@ -12,7 +12,7 @@ namespace {
 using lens::Lens;
 using lens::Model;
 
-constexpr gstcl::Size kSize = {640, 480};
+constexpr Size kSize = {640, 480};
 const cv::Matx33d kLeft(500, 0, 322, 0, 503, 236, 0, 0, 1), kRight(512, 0, 310, 0, 511, 247, 0, 0, 1);
 const cv::Vec4d kBarrel(-0.25, 0.07, 0.001, -0.0005);
 const cv::Affine3d kLeftToRight(cv::Vec3d(0.02, -0.04, 0.015), cv::Vec3d(-0.12, 0.004, 0.002));
@@ -135,7 +135,7 @@ cv::Point2d seen_at(const Lens& lens, const cv::Point3d& point) {
   return shown_at(lens, pixels[0]);
 }
 
-void check_rows_line_up(const lens::Rig& left_rig, const lens::Rig& right_rig, gstcl::Size right_size = kSize) {
+void check_rows_line_up(const lens::Rig& left_rig, const lens::Rig& right_rig, Size right_size = kSize) {
   for (const double alpha : {-1.0, 0.0, 0.5, 1.0}) {
     const Case label("alpha ", alpha);
     const Lens left = view_through(left_rig, kSize, {}, alpha), right = view_through(right_rig, right_size, {}, alpha);

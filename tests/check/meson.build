@@ -79,6 +79,10 @@ check = executable('check', check_sources,
 )
 
 disk_faults = shared_module('disk-faults', 'support/disk_faults.cpp', name_prefix: '')
+faulty_driver = shared_module('faulty-driver', 'support/faulty_driver.cpp',
+  dependencies: [opencl_dep, dependency('dl')],
+  name_prefix: '',
+)
 
 check_env = {
   'GST_PLUGIN_PATH': plugin_dir,
@@ -92,6 +96,6 @@ foreach name, suite : suites
     variants += {name + '-as-gpu': {'GST_CL_SCHEDULE': 'gpu', 'GST_CL_MEMORY': 'discrete'}}
   endif
   foreach variant, switches : variants
-    test(variant, check, args: name, env: check_env + switches + suite.get('env', {}), depends: [plugin, layers, disk_faults], protocol: 'tap', timeout: 1200)
+    test(variant, check, args: name, env: check_env + switches + suite.get('env', {}), depends: [plugin, layers, disk_faults, faulty_driver], protocol: 'tap', timeout: 1200)
   endforeach
 endforeach

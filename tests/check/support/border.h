@@ -4,9 +4,10 @@
 #include <algorithm>
 #include <optional>
 
+#include "gst/base/geometry.h"
+
 namespace gstcl::test {
 
-enum class Border { constant, replicate, reflect, reflect_101, wrap };
 inline constexpr Border kBorders[] = {Border::constant, Border::replicate, Border::reflect, Border::reflect_101,
                                       Border::wrap};
 

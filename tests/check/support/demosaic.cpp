@@ -67,7 +67,7 @@ Rgb exact_demosaic(const Demosaic& method, const Mosaic& mosaic, const Plane& le
 }
 
 void check_shows(const Picture& output, Rgb exact) {
-  CHECK_EQ(join(output.size()), join(exact[0].size));
+  CHECK_EQ(output.size(), exact[0].size);
   for (Plane& plane : exact) {
     for (double& level : plane.samples) level = std::clamp(level, 0.0, 1.0);
   }

@@ -63,8 +63,6 @@ void check_x_bytes(const Bytes& bytes, const GstVideoInfo& layout) {
 
 }  // namespace
 
-std::ostream& operator<<(std::ostream& text, Size size) { return text << size.width << 'x' << size.height; }
-
 void noise(Plane& plane, int full_scale, unsigned seed) {
   Random random(seed);
   plane.fill([&](int, int) { return random.up_to(full_scale); });

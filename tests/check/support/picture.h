@@ -3,19 +3,13 @@
 
 #include <gst/video/video.h>
 
-#include <ostream>
 #include <string>
 #include <vector>
 
+#include "gst/base/geometry.h"
 #include "tests/check/support/objects.h"
 
 namespace gstcl::test {
-
-struct Size {
-  int width, height;
-};
-
-std::ostream& operator<<(std::ostream& text, Size size);
 
 // Tiny, odd, several tiles, and the longest side in each direction.
 inline constexpr Size kSizes[] = {{1, 1}, {2, 2}, {3, 5}, {67, 35}, {641, 203}, {32768, 2}, {2, 32768}};
