@@ -18,26 +18,26 @@ def run(pipeline: Gst.Pipeline, job: argparse.Namespace, frames: int) -> Gst.Buf
     source: GstApp.AppSrc = pipeline.get_by_name("source")
     sink: GstApp.AppSink = pipeline.get_by_name("sink")
     context = GstCL.Context.of_element(pipeline)
+    size = job.files[0].stat().st_size
     pushed = 0
     for pulled in range(frames):
         while pushed < min(pulled + job.in_flight, frames):
-            buffer = context.new_buffer(job.width * job.height)
+            buffer = context.new_buffer(size)
             with buffer.map(Gst.MapFlags.WRITE) as mapped, job.files[pushed % len(job.files)].open("rb", 0) as file:
-                file.readinto(np.ndarray((job.height, job.width), np.uint8, mapped.data))
+                file.readinto(np.ndarray(size, np.uint8, mapped.data))
             source.push_buffer(buffer)
             pushed += 1
         sample = sink.pull_sample() or sys.exit("A frame did not come out")
         result = sample.get_buffer()
         with result.map(Gst.MapFlags.READ) as mapped:
-            if np.ndarray((job.height, job.width, 4), np.uint8, mapped.data)[-1, -1, 3] != 255:
-                sys.exit("A frame is not whole")
+            np.ndarray(mapped.size, np.uint8, mapped.data)  # as an application would see it
     return result
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("line", help="a launch line from appsrc name=source to appsink name=sink")
-    for name in ("width", "height", "in_flight", "warm_up", "frames"):
+    for name in ("in_flight", "warm_up", "frames"):
         parser.add_argument(name, type=int)
     parser.add_argument("output", type=Path, help="gets the last result")
     parser.add_argument("files", type=Path, nargs="+", help="one raw frame each")

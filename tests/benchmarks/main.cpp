@@ -3,9 +3,9 @@
 #include <iostream>
 
 #include "examples/support/timing.h"
+#include "tests/benchmarks/first_frame.h"
 #include "tests/benchmarks/sections/sections.h"
 #include "tests/benchmarks/support/faults.h"
-#include "tests/benchmarks/support/first_frame.h"
 
 namespace gstcl {
 namespace {
@@ -34,7 +34,7 @@ constexpr auto kSections = std::to_array<Section>({
     {"lens-map", section::lens_map, Usual::kAlways, "from a calibration file to a map, beside OpenCV"},
     {"sweep", section::sweep, Usual::kAlways, "every element over its formats, settings and sizes, with a chart"},
     {"vision-chains", section::vision_chains, Usual::kAlways, "the edges chain and the document chain"},
-    {"embedding", section::embedding, Usual::kAlways, "the chain through appsrc and appsink, from C and Python"},
+    {"embedding", section::embedding, Usual::kAlways, "the chain and each element from gst-launch, C and Python"},
     {"worker", section::worker, Usual::kAlways, "a new client of the resident worker, beside a new OpenCV process"},
     {"tracer", section::tracer, Usual::kAlways, "the clstats tracer's times beside this program's, and its cost"},
     {"memory", section::memory, Usual::kAlways, "memory over a long run"},

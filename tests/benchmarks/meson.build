@@ -10,26 +10,30 @@ benchmark_deps = [
 ]
 
 benchmark_sources = files(
-  'camera_work.cpp', 'main.cpp', 'operation.cpp', 'vision_opencv.cpp', 'vision_work.cpp',
+  'bench.cpp', 'first_frame.cpp', 'main.cpp', 'vision_opencv.cpp', 'vision_work.cpp',
   '../../examples/vision/page.cpp',
 )
+# Each directory includes only from those before it.
 foreach directory, names : {
+  '../../examples/support': ['command_line', 'picture', 'pipeline', 'scene', 'stream'],
+  'support': [
+    'checker', 'device', 'feed', 'footage', 'formats', 'frame', 'frame_files', 'gate', 'interfaces', 'options',
+    'process', 'spy', 'table',
+  ],
+  'work': [
+    'camera', 'maps', 'operation',
+  ],
   'peers': [
     'cpu', 'cuda', 'npp', 'npp_camera', 'npp_chain', 'npp_convert', 'npp_filters', 'npp_measures', 'opencv_chain',
     'peer', 'tone_curve', 'video_converter',
+  ],
+  'sweep': [
+    'cases', 'chart', 'inputs', 'measure', 'report', 'shape',
   ],
   'sections': [
     'ceilings', 'embedding', 'first_call', 'gst_launch', 'host_time', 'host_to_host', 'kernels', 'lens_map', 'live',
     'memory', 'quality', 'resident', 'start', 'sweep', 'tracer', 'vision_chains', 'worker',
   ],
-  'support': [
-    'bench', 'checker', 'device', 'feed', 'first_frame', 'footage', 'formats', 'frame', 'gate', 'maps', 'options',
-    'process', 'spy', 'table',
-  ],
-  'sweep': [
-    'cases', 'chart', 'inputs', 'measure', 'report', 'shape',
-  ],
-  '../../examples/support': ['command_line', 'picture', 'pipeline', 'scene', 'stream'],
 }
   foreach name : names
     benchmark_sources += files(directory / name + '.cpp')

@@ -22,6 +22,13 @@ void SpectrumPainter::paint(const cv::Mat& transform, cv::Size size, cv::OutputA
   }
 }
 
+EdgeBounds edge_bounds(Canny step, const cv::Mat& input) {
+  const auto peaks_above = [&](int level) {
+    return reference(std::array<Step, 1>{Canny{level, level, step.aperture, step.l2}}, input);
+  };
+  return {peaks_above(step.high), peaks_above(step.low)};
+}
+
 cv::Mat reference(Steps steps, const cv::Mat& input) { return OpenCvChain<cv::Mat>(steps).process(input); }
 
 }  // namespace gstcl::vision

@@ -79,6 +79,14 @@ class OpenCvChain {
   OpenCvSteps<Image> opencv_;
 };
 
+// Whatever its hysteresis, Canny's method draws all that is in `strong` and nothing that is not in `weak`.
+struct EdgeBounds {
+  cv::Mat nearest_to(const cv::Mat& edges) const { return strong | (weak & edges); }
+
+  cv::Mat strong, weak;
+};
+EdgeBounds edge_bounds(Canny step, const cv::Mat& input);
+
 cv::Mat reference(Steps steps, const cv::Mat& input);
 
 }  // namespace gstcl::vision

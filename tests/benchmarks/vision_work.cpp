@@ -13,7 +13,7 @@ std::string element(Blur step) {
               step.border == Blur().border ? "" : join(" border=", border_name(step.border)),
               step.sharpen == 0 ? "" : join(" sharpen=", step.sharpen));
 }
-std::string element(Otsu /*step*/) { return "clthreshold invert=true"; }
+std::string element(Otsu /*step*/) { return "clthreshold invert=true method=otsu"; }
 std::string element(Threshold step) { return join("clthreshold invert=true method=fixed level=", step.level); }
 std::string element(Distance step) {
   return join("cldistance", step.normalize ? " normalize=true" : "", " scale=", step.scale);

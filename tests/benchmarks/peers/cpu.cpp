@@ -105,7 +105,10 @@ struct CpuWays {
     // When shrinking, cv::resize widens no filter but its box.
     const bool widens = step.factor < 1 && step.interpolation != Interpolation::kNearest;
     if (in.format != out.format || (widens && step.interpolation != Interpolation::kLinear)) return {stock};
-    const int interpolation = widens ? cv::INTER_AREA : opencv_name(step.interpolation);
+    // Its plain INTER_NEAREST is half a pixel off.
+    const int interpolation = widens                                          ? cv::INTER_AREA
+                              : step.interpolation == Interpolation::kNearest ? cv::INTER_NEAREST_EXACT
+                                                                              : opencv_name(step.interpolation);
     std::vector<Way> ways =
         each_plane({"cv::resize", [=](Plane from, Plane to) { cv::resize(from, to, to.size(), 0, 0, interpolation); },
                     widens ? "box filter" : ""});

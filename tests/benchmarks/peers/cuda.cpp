@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include "gst/base/arithmetic.h"
+
 namespace gstcl::cuda {
 namespace {
 
@@ -71,6 +73,12 @@ Stream::Stream(const Libraries& libraries)
 Picture Stream::allocate(cv::Size size, int type) const {
   const Memory memory = libraries.allocate(static_cast<size_t>(size.area()) * CV_ELEM_SIZE(type));
   return {{size, type, memory.get()}, memory};
+}
+
+Picture Stream::allocate_pitched(cv::Size size, int type) const {
+  constexpr int kAlignment = 64;
+  const Picture wider = allocate({round_up(size.width, kAlignment), size.height}, type);
+  return {wider.colRange(0, size.width), wider.memory};
 }
 
 Picture Stream::upload(const cv::Mat& picture) const {

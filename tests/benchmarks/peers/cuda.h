@@ -82,6 +82,8 @@ class Stream {
   void* handle() const { return context_.stream; }
 
   Picture allocate(cv::Size size, int type) const;
+  // With rows aligned as NPP's fastest kernels need them.
+  Picture allocate_pitched(cv::Size size, int type) const;
   Picture allocate(size_t bytes) const {
     return allocate({kScratchWidth, static_cast<int>(bytes / kScratchWidth) + 1}, CV_8UC1);
   }

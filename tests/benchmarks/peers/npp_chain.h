@@ -4,6 +4,7 @@
 #include "tests/benchmarks/peers/cuda.h"
 #include "tests/benchmarks/support/footage.h"
 #include "tests/benchmarks/vision_work.h"
+#include "tests/benchmarks/work/camera.h"
 
 namespace gstcl {
 

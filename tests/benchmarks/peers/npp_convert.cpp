@@ -130,7 +130,7 @@ std::vector<Way> Ways::operator()(Turn step) const {
     };
     const auto in_two = [flip = pointwise(stream.npp("Mirror" + kind(plane)), kUpsideDown),
                          transpose = pointwise(stream.npp("Transpose" + kind(plane))),
-                         flipped = stream.allocate(plane.size(), plane.type())](Plane from, Plane to) {
+                         flipped = stream.allocate_pitched(plane.size(), plane.type())](Plane from, Plane to) {
       flip.run(from, flipped);
       transpose.run(flipped, to);
     };

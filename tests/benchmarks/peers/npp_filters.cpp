@@ -24,9 +24,9 @@ class Filters {
   Filters(const cuda::Stream& stream, Plane in, int reach)
       : stream_(stream),
         kind_(kind(in)),
-        margin_(reach / 16 * 16 + 16),
-        padded_(stream.allocate({(in.cols + 2 * margin_ + 63) / 64 * 64, in.rows + 2 * margin_}, in.type())),
-        between_(stream.allocate(in.size(), in.type())) {}
+        margin_(reach / 64 * 64 + 64),
+        padded_(stream.allocate_pitched(in.size() + cv::Size(margin_, margin_) * 2, in.type())),
+        between_(stream.allocate_pitched(in.size(), in.type())) {}
 
   // The function's name has "Border" or nothing between `name` and `ending`.
   template <class... Settings>
@@ -129,14 +129,29 @@ std::vector<PlaneWay> PlaneWays::operator()(vision::Laplacian step) const {
   weights.at<float>(side / 2, side / 2) = 1;
   cv::Laplacian(weights.clone(), weights, CV_32F, step.ksize, step.scale, 0, cv::BORDER_CONSTANT);
   const Filters filters(stream, in, side / 2);
-  const cuda::Picture sums = stream.allocate(in.size(), CV_16SC(in.channels()));
+  const cuda::Picture sums = stream.allocate_pitched(in.size(), CV_16SC(in.channels()));
   const cuda::Call drop_sign = stream.npp(join("Abs_16s_C", in.channels(), "IR"));
   const PlaneWay narrow = pointwise(stream.npp(join("Convert_16s8u_C", in.channels(), 'R')));
+  const auto convolution = [&](Edge edge, const char* depths, const cv::Mat& taps) {
+    return filters.filter(edge, "Filter", join("32f_", depths, "_C", in.channels(), 'R'), stream.upload(taps),
+                          size(taps), cuda::Point{side / 2, side / 2});
+  };
+  std::vector<PlaneWay> convolutions;
+  // From 8 bits, 5x5 weights give wrong sums in aligned rows. Widening first avoids that, and so does a row of zeros.
+  if (side == 5) {
+    const auto run = [widen = pointwise(stream.npp(join("Convert_8u16s_C", in.channels(), 'R'))),
+                      convolve = convolution(Edge::kInFilter, "16s", weights),
+                      wide = stream.allocate_pitched(in.size(), sums.type())](Plane from, Plane to) {
+      widen.run(from, wide);
+      convolve.run(wide, to);
+    };
+    convolutions.push_back({"nppiConvert + nppiFilterBorder32f_16s", run});
+    weights.push_back(cv::Mat(cv::Mat::zeros(1, side, CV_32FC1)));
+  }
+  for (const Edge edge : kEdges) convolutions.push_back(convolution(edge, "8u16s", weights));
   std::vector<PlaneWay> ways;
-  for (const Edge edge : kEdges) {
-    const PlaneWay convolve =
-        filters.filter(edge, "Filter", join("32f_8u16s_C", in.channels(), 'R'), stream.upload(weights),
-                       cuda::Size{side, side}, cuda::Point{side / 2, side / 2});
+  ways.reserve(convolutions.size());
+  for (const PlaneWay& convolve : convolutions) {
     ways.push_back({convolve.name + " + nppiAbs + nppiConvert", [=](Plane from, Plane to) {
                       convolve.run(from, sums);
                       drop_sign(sums.data, stride(sums), size(sums));
@@ -156,7 +171,7 @@ std::vector<PlaneWay> PlaneWays::operator()(vision::Canny step) const {
     canny(from.data, stride(from), size(from), cuda::Point{}, to.data, stride(to), size(to), kSobel,
           step.aperture == 3 ? kMask3x3 : kMask5x5, step.low, step.high, step.l2 ? 2 : 1, kReplicate, scratch.data);
   };
-  return {{canny.function.name, run, kIncompleteHysteresis}};
+  return {{canny.function.name, run, kOtherHysteresis}};
 }
 
 }  // namespace gstcl::npp

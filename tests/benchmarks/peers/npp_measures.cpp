@@ -75,7 +75,7 @@ std::vector<PlaneWay> PlaneWays::operator()(vision::Otsu /*step*/) const {
 
 std::vector<PlaneWay> PlaneWays::operator()(vision::Distance step) const {
   const bool is_whole = !step.normalize && step.scale == 1;
-  const cuda::Picture wide = stream.allocate(in.size(), is_whole ? CV_16UC1 : CV_32FC1);
+  const cuda::Picture wide = stream.allocate_pitched(in.size(), is_whole ? CV_16UC1 : CV_32FC1);
   const auto measure =
       distances(stream, is_whole ? "DistanceTransformPBA_8u16u_C1R" : "DistanceTransformPBA_8u32f_C1R", wide);
   const Extremes extremes(stream, wide);
@@ -96,7 +96,7 @@ std::vector<PlaneWay> PlaneWays::operator()(vision::Distance step) const {
 
 std::vector<PlaneWay> PlaneWays::operator()(vision::Spectrum step) const {
   constexpr int kBothAxes = 2;
-  const cuda::Picture levels = stream.allocate({in.cols / 2 + 1, in.rows}, CV_32FC1);
+  const cuda::Picture levels = stream.allocate_pitched({in.cols / 2 + 1, in.rows}, CV_32FC1);
   const auto transform = log_magnitudes(stream, in.size(), levels);
   const Extremes extremes(stream, levels);
   transform(in);

@@ -81,7 +81,6 @@ class Chain {
       case Step::kBilinear:
         return cv::cvtColor(in, out, channels_ == 4 ? cv::COLOR_BayerBG2RGBA : cv::COLOR_BayerBG2RGB);
       case Step::kMalvar:
-      case Step::kDirectional:
         return malvar(in, out);
       case Step::kAutoGamma:
         tone_.find_curve(in);

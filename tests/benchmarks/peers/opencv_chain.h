@@ -4,6 +4,7 @@
 #include <CL/opencl.hpp>
 
 #include "tests/benchmarks/support/footage.h"
+#include "tests/benchmarks/work/camera.h"
 
 namespace gstcl {
 

@@ -60,7 +60,8 @@ Task Peer::nearest(Task task) const {
 bool Peer::add_fastest(Route& route, const Frame& input, const Operation& operation, const std::string& format,
                        Maps& maps, const Stopwatch& stopwatch) {
   const Frame in = route.run(input);
-  const Frame out(format, size_after(operation, in.size), Rows::kUsual, [&](size_t bytes) { return allocate(bytes); });
+  const Rows rows = in.rows == Rows::kPadded ? Rows::kPadded : Rows::kUsual;
+  const Frame out(format, size_after(operation, in.size), rows, [&](size_t bytes) { return allocate(bytes); });
   const std::vector<Way> all = ways(operation, in, out, maps);
   if (all.empty()) return false;
   const Stopwatch trial{stopwatch.seconds / 8, stopwatch.counts_processor_time};

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "tests/benchmarks/support/frame.h"
-#include "tests/benchmarks/support/maps.h"
 #include "tests/benchmarks/support/stopwatch.h"
+#include "tests/benchmarks/work/maps.h"
 
 namespace gstcl {
 
@@ -24,8 +24,8 @@ struct Way {
   std::string difference = {};
 };
 
-// The difference of a Canny that follows an edge for only one pixel, and so finds only some of the edges.
-inline constexpr const char* kIncompleteHysteresis = "incomplete hysteresis";
+// The difference of a Canny that judges a weak edge by its two neighbours alone.
+inline constexpr const char* kOtherHysteresis = "no complete hysteresis";
 
 // The same for one plane.
 struct PlaneWay {

@@ -1,6 +1,6 @@
 // One blurred frame per process, beside OpenCV's UMat. Cold has every cache empty, warm has them all filled.
+#include "tests/benchmarks/first_frame.h"
 #include "tests/benchmarks/sections/sections.h"
-#include "tests/benchmarks/support/first_frame.h"
 
 namespace gstcl {
 namespace {

@@ -2,50 +2,26 @@
 #include <algorithm>
 #include <iomanip>
 
-#include "examples/support/picture.h"
 #include "examples/support/timing.h"
 #include "tests/benchmarks/sections/sections.h"
+#include "tests/benchmarks/support/frame_files.h"
 #include "tests/benchmarks/support/process.h"
 
 namespace gstcl {
 namespace {
 
-// Runs elements on frames that multifilesrc reads from the page cache.
-class Launcher {
- public:
-  Launcher(const std::vector<cv::Mat>& frames, double seconds) : frames_(frames), seconds_(seconds) {
-    for (size_t i = 0; i < frames.size(); ++i) write_file(files_.path(join(i)), bytes_of(frames[i]));
-  }
+double steady_ms(const FrameFiles& files, const std::string& elements, double seconds) {
+  constexpr int kFew = 4;
+  const std::string line = elements + " ! fakesink";
+  const int frames = std::max(kFew, static_cast<int>(1e3 * seconds * kFew / files.launch(line, kFew + 1)));
+  return median_of(3, [&] { return files.steady_ms(line, kFew, frames); });
+}
 
-  // The difference between two frame counts, which leaves out the start.
-  double steady_ms(const std::string& elements) const {
-    constexpr int kFew = 2;
-    const auto time = [&](int frames) { return elapsed_ms([&] { launch(frames, elements + " ! fakesink"); }); };
-    time(kFew);
-    const double short_run_ms = median_of(3, [&] { return time(kFew); });
-    int extra = 4;
-    while (time(kFew + extra) - short_run_ms < 1e3 * seconds_ / 2) extra *= 2;
-    return (median_of(3, [&] { return time(kFew + extra); }) - short_run_ms) / extra;
-  }
-
-  cv::Mat first_output(const std::string& elements) const {
-    const std::string path = files_.path("output");
-    launch(1, join(elements, " ! filesink location=", std::quoted(path)));
-    return read_raw(path, frames_.front().size(), bytes_per_pixel(Format::kRgbx));
-  }
-
- private:
-  void launch(int frames, const std::string& elements) const {
-    const Owned<gchar> caps(gst_caps_to_string(caps_of(kBayerCaps, frames_.front().size()).get()));
-    run_program(shell_words(join("gst-launch-1.0 -q multifilesrc loop=true location=", std::quoted(files_.path("%d")),
-                                 " stop-index=", frames_.size() - 1, " num-buffers=", frames,
-                                 " caps=", std::quoted(caps.get()), " ! ", elements)));
-  }
-
-  const std::vector<cv::Mat>& frames_;
-  double seconds_;
-  Scratch files_;
-};
+cv::Mat first_output(const FrameFiles& files, const std::string& elements, cv::Size size) {
+  const Scratch results;
+  files.launch(join(elements, " ! filesink location=", std::quoted(results.path("output"))), 1);
+  return read_raw(results.path("output"), size, bytes_per_pixel(Format::kRgbx));
+}
 
 // rawvideoparse copies nothing, and gives the time segment that the others insist on.
 // gaussianblur's default sigma of 1.2 spreads as far as five taps of sigma 1.5.
@@ -69,19 +45,19 @@ void section::gst_launch(Bench& bench) {
   for (const cv::Size size : bench.options.sizes_or({kFullHd, kUltraHd})) {
     Footage& footage = bench.footage(size);
     const std::vector<cv::Mat>& frames = footage.frames(Format::kBayer);
-    const Launcher launcher(frames, bench.seconds);
-    const double source_ms = launcher.steady_ms("identity");
+    const FrameFiles files(format_name(Format::kBayer), size, frames);
+    const double source_ms = steady_ms(files, "identity", bench.seconds);
     const Figure mat = bench.opencv(camera_chain(), size, OpenCvPath::kMat);
     const std::optional<std::string> stock_elements = bench.options.peers ? stock_chain(footage.lens) : std::nullopt;
-    const Figure stock = stock_elements ? Figure(launcher.steady_ms(*stock_elements)) : std::nullopt;
+    const Figure stock = stock_elements ? Figure(steady_ms(files, *stock_elements, bench.seconds)) : std::nullopt;
     Figure bilinear_ms;
     for (const Work& work : {camera_chain(Step::kBilinear), camera_chain(Step::kMalvar)}) {
       const std::string elements = work.elements(footage.calibration());
-      const double ms = launcher.steady_ms(elements);
+      const double ms = steady_ms(files, elements, bench.seconds);
       table.add({join(text_of(size), ' ', work.name), number(ms), number(source_ms),
                  bilinear_ms ? times(ms, bilinear_ms) : "", number(mat), times(mat, ms), number(stock),
                  times(stock, ms),
-                 bench.checker.compare(launcher.first_output(elements), reference(work, footage.lens, frames[0]))});
+                 bench.checker.compare(first_output(files, elements, size), reference(work, footage.lens, frames[0]))});
       if (!bilinear_ms) bilinear_ms = ms;
     }
   }

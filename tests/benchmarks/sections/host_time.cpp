@@ -30,8 +30,8 @@ void section::host_time(Bench& bench) {
   for (const cv::Size size : bench.options.sizes_or({{320, 240}})) {
     Table table(join("Host time, ", text_of(size), ", frames resident, us per frame"),
                 {"work", "in the driver", "outside", "per element, less the bare pipeline", "error"});
-    Feed bare(join("capsfilter caps=", kRgbxCaps), Format::kRgbx,
-              bench.footage(size).frames(Format::kRgbx), Origin::kMalloc, Ending::kDiscard);
+    Feed bare(join("capsfilter caps=", kRgbxCaps), Format::kRgbx, bench.footage(size).frames(Format::kRgbx),
+              Origin::kMalloc, Ending::kDiscard);
     const double bare_us = measure(bare, bench.seconds).outside_us;
     table.add({"bare: capsfilter ! fakesink", "", number(bare_us)});
     for (const Work& work : all_work(bench.options)) {

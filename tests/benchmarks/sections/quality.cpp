@@ -2,6 +2,7 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "examples/support/picture.h"
 #include "tests/benchmarks/sections/sections.h"
 
 namespace gstcl {
@@ -16,9 +17,9 @@ cv::Mat inner_colours(const cv::Mat& picture) {
   return colours;
 }
 
-cv::Mat through_plugin(Step method, const cv::Mat& raw) {
-  const Work work = {"", Format::kBayer, {method}};
-  Feed feed(work.elements(""), work.input, {raw}, Origin::kMalloc, Ending::kRead);
+cv::Mat demosaic(const char* method, const cv::Mat& raw) {
+  Feed feed(join("clbayer2rgb method=", method, " ! ", kRgbxCaps), Format::kBayer, {raw}, Origin::kMalloc,
+            Ending::kRead);
   feed.run(1);
   return feed.last_output();
 }
@@ -28,17 +29,14 @@ cv::Mat through_plugin(Step method, const cv::Mat& raw) {
 void section::quality(Bench& bench) {
   Table table(join("Demosaic quality, dB of PSNR over all three channels, rggb, ", kBorder, " border pixels left out"),
               {"method", "mean", "worst picture"});
-  const auto add = [&](const char* name, const std::function<cv::Mat(const cv::Mat& raw)>& demosaic) {
+  for (const char* method : {"bilinear", "malvar", "directional"}) {
     std::vector<double> scores;
     for (const cv::Mat& photograph : bench.photographs()) {
-      scores.push_back(cv::PSNR(inner_colours(demosaic(mosaic(photograph))), inner_colours(photograph)));
+      scores.push_back(cv::PSNR(inner_colours(demosaic(method, mosaic(photograph))), inner_colours(photograph)));
     }
-    table.add({name, fixed(std::reduce(scores.begin(), scores.end()) / scores.size(), 2),
+    table.add({method, fixed(std::reduce(scores.begin(), scores.end()) / scores.size(), 2),
                fixed(std::ranges::min(scores), 2)});
-  };
-  add("bilinear", std::bind_front(through_plugin, Step::kBilinear));
-  add("malvar", std::bind_front(through_plugin, Step::kMalvar));
-  add("directional", std::bind_front(through_plugin, Step::kDirectional));
+  }
   table.print();
 }
 

@@ -1,7 +1,7 @@
 // Each section measures one thing and prints its table. main.cpp lists them.
 #pragma once
 
-#include "tests/benchmarks/support/bench.h"
+#include "tests/benchmarks/bench.h"
 
 namespace gstcl::section {
 

@@ -1,6 +1,6 @@
 // The chain's first frame in a new process. The driver's own cache is empty unless the row says that it is kept.
+#include "tests/benchmarks/first_frame.h"
 #include "tests/benchmarks/sections/sections.h"
-#include "tests/benchmarks/support/first_frame.h"
 
 namespace gstcl {
 

@@ -19,7 +19,7 @@ constexpr size_t kMostCellsListed = 60;
 void compile_in_processes(const Options& options) {
   std::vector<std::future<std::string>> processes(options.compilers);
   for (int i = 0; i < options.compilers; ++i) {
-    const std::vector<std::string> words = {"/proc/self/exe",
+    const std::vector<std::string> words = {own_program(),
                                             "sweep",
                                             "--no-peers",
                                             "--only=" + options.only,
@@ -38,8 +38,7 @@ void compile_own_share(Bench& bench, const std::vector<Case>& cases, const std::
     Inputs inputs(shape, bench.photographs().front(), bench.photographs().front());
     for (const Case& subject : cases) {
       const bool is_needed = shape == shapes.front() || (subject.element() == "cldft" && shape.rows == Rows::kUsual);
-      if (is_needed && job++ % bench.options.compilers == bench.options.compiler_index)
-        Element(subject, inputs, bench.context.get()).run(1);
+      if (is_needed && job++ % bench.options.compilers == bench.options.compiler_index) Element(subject, inputs).run(1);
     }
   }
 }

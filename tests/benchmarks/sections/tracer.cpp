@@ -1,5 +1,4 @@
 // The clstats tracer's device times beside this program's own, and what the tracer costs.
-#include <filesystem>
 #include <numeric>
 #include <regex>
 
@@ -52,17 +51,8 @@ void section::tracer(Bench& bench) {
   Table table("The clstats tracer on the camera chain, ms per frame, frames resident",
               {"size", "kernels", "tracer says", "ratio", "wall, off", "wall, on", "ratio"});
   for (const cv::Size size : bench.options.sizes_or({kFullHd, kUltraHd})) {
-    std::vector<std::string> words = {"sh",
-                                      "-c",
-                                      R"("$@" 2>&1)",
-                                      "sh",
-                                      std::filesystem::read_symlink("/proc/self/exe"),
-                                      "tracer",
-                                      "--no-peers",
-                                      "--size",
-                                      text_of(size),
-                                      "--seconds",
-                                      join(bench.seconds)};
+    std::vector<std::string> words = {"sh",         "-c",     R"("$@" 2>&1)", "sh",        own_program(),      "tracer",
+                                      "--no-peers", "--size", text_of(size),  "--seconds", join(bench.seconds)};
     if (!bench.options.photos.empty()) words.insert(words.end(), {"--photos", bench.options.photos});
     const double kernels = kernel_ms(bench, work, size), off = wall_ms(bench, work, size);
     const std::string traced = run_program(words, {{"GST_TRACERS", "clstats"}});

@@ -36,9 +36,11 @@ std::string check(Checker& checker, const Trial& trial, const Feed& feed) {
 
 Bench::CheckedFigure on_npp(Bench& bench, const Trial& trial) {
   const NppResult result = npp_vision(*bench.cuda(), trial.steps, trial.footage, bench.seconds);
-  cv::Mat expected = reference(trial.steps, trial.frames().front());
-  // Without complete hysteresis, it finds only some of the edges.
-  if (std::holds_alternative<Canny>(trial.steps.back())) expected &= result.output;
+  const cv::Mat& input = trial.frames().front();
+  const auto* canny = std::get_if<Canny>(&trial.steps.back());
+  const cv::Mat expected =
+      canny ? edge_bounds(*canny, reference(trial.steps.first(kGreyAndBlur), input)).nearest_to(result.output)
+            : reference(trial.steps, input);
   return {result.ms, bench.checker.compare(result.output, expected, kSamePicture)};
 }
 

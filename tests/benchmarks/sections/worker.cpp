@@ -1,8 +1,8 @@
 // A new process that has the resident worker blur one frame, beside a new process that does it with OpenCV's UMat.
 #include "examples/support/picture.h"
 #include "examples/support/timing.h"
+#include "tests/benchmarks/first_frame.h"
 #include "tests/benchmarks/sections/sections.h"
-#include "tests/benchmarks/support/first_frame.h"
 #include "tests/benchmarks/support/process.h"
 #include "tests/programs.h"
 
@@ -24,7 +24,7 @@ ClientTimes measure_clients(Bench& bench, cv::Size size) {
   write_file(files.path("input"), bytes_of(input));
 
   Worker worker(files.path("socket"), work.elements(""));
-  const std::string caps = join(kGreyCaps, ",width=", size.width, ",height=", size.height);
+  const std::string caps = caps_text(format_name(work.input), size);
   const auto ask = [&](const std::string& output) {
     return std::stod(
         run_program({built_file(kWorkerClientProgram), files.path("socket"), caps, files.path("input"), output}));

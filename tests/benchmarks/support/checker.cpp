@@ -12,8 +12,8 @@ constexpr int kEdge = 8;  // OpenCV's demosaic copies its border pixels
 }  // namespace
 
 std::string Checker::legend() {
-  return join("error: mean difference from OpenCV in levels, ", kEdge, " edge pixels left out. WRONG above ",
-              kSameArithmetic.mean_levels, " (NPP, directional: ", kSamePicture.mean_levels, "),\nor if ",
+  return join("error: mean difference from the peer in levels, ", kEdge, " edge pixels left out. WRONG above ",
+              kSameArithmetic.mean_levels, " (NPP, the sweep: ", kSamePicture.mean_levels, "),\nor if ",
               100 * kSameArithmetic.share_far_off, "% of the samples are more than ", kFarOffLevels, " off.");
 }
 

@@ -1,4 +1,4 @@
-// Compares timed outputs with OpenCV's.
+// Compares timed outputs with a peer's.
 #pragma once
 
 #include <algorithm>
@@ -14,8 +14,8 @@ struct Tolerance {
 inline constexpr int kFarOffLevels = 8;
 // OpenCV rounds positions to 1/32 pixel, and the tone curve magnifies a demosaic's rounding in the shadows.
 inline constexpr Tolerance kSameArithmetic{1, 0.005};
-// NPP has its own demosaic and Gaussian weights, and the directional demosaic is compared with Malvar's, so this only
-// shows that they made the same picture.
+// Only shows that two outputs are the same picture: NPP has its own demosaic and weights, and a peer's nearest form
+// may do less.
 inline constexpr Tolerance kSamePicture{10, 1};
 
 class Checker {

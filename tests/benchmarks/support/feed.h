@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "examples/support/stream.h"
-#include "tests/benchmarks/camera_work.h"
+#include "tests/benchmarks/support/formats.h"
 
 namespace gstcl {
 

@@ -6,7 +6,7 @@
 
 #include "examples/support/scene.h"
 #include "examples/support/scratch.h"
-#include "tests/benchmarks/camera_work.h"
+#include "tests/benchmarks/support/formats.h"
 
 namespace gstcl {
 

@@ -9,6 +9,8 @@
 
 namespace gstcl {
 
+std::filesystem::path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
 std::vector<std::string> shell_words(const std::string& line) {
   gchar** split = nullptr;
   GError* error = nullptr;

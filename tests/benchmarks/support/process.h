@@ -1,6 +1,7 @@
 // Child processes and the files that they share with the benchmark.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <opencv2/core.hpp>
 #include <string>
@@ -9,6 +10,8 @@
 namespace gstcl {
 
 using Environment = std::map<std::string, std::string>;
+
+std::filesystem::path own_program();
 
 // Splits as a shell would, with no expansion.
 std::vector<std::string> shell_words(const std::string& line);

@@ -22,12 +22,12 @@ struct Row {
   std::function<bool(const Cell&)> holds;
 };
 
-// Without the properties' names where the values speak for themselves.
+// Without what the row's place or the rest of its name already says.
 std::string short_label(const Cell& cell) {
   g_autoptr(GRegex) needless = g_regex_new(
-      "^\\w+ |_LE|(method|interpolation|operation|shape|video-direction|mode|precision)=| "
-      "(low|high|invert|right|top|bottom)=\\w+|=<.*>|"
-      "black-level=\\w+ ",
+      R"(^\w+ |_LE|(method|interpolation|operation|shape|video-direction|mode|precision)=|)"
+      R"( (low|high|invert|right|top|bottom|black-level)=\w+|=<.*>|-threshold=.*|ksize=\d+ (?=sigma=[1-9])|)"
+      R"((?<=rect |cross |ellipse )ksize=)",
       {}, {}, nullptr);
   return Owned<gchar>(g_regex_replace_literal(needless, cell.name.c_str(), -1, 0, "", {}, nullptr)).get();
 }

@@ -4,12 +4,20 @@
 #include "examples/vision/page.h"
 #include "tests/benchmarks/peers/video_converter.h"
 #include "tests/benchmarks/support/footage.h"
+#include "tests/benchmarks/support/options.h"
 #include "tests/benchmarks/vision_opencv.h"
 
 namespace gstcl::sweep {
 namespace {
 
 constexpr size_t kMostCopies = 64;
+
+std::shared_ptr<GstCLContext> new_context() {
+  GError* error = nullptr;
+  GstCLContext* context = gst_cl_context_new(nullptr, &error);
+  throw_if(error);
+  return {context, g_object_unref};
+}
 
 size_t copies_of(const Frame& frame) { return std::min(kBytesInRotation / frame.bytes + 1, kMostCopies); }
 
@@ -56,7 +64,11 @@ void fill_bayer(const cv::Mat& mosaic, const std::string& format, const cv::Mat&
 cv::Mat piece_of_page() { return draw_page(kUltraHd, 0)({100, 700, 1024, 768}); }
 
 Inputs::Inputs(Shape shape, cv::Mat photograph, cv::Mat page)
-    : shape(shape), maps(shape.size), photograph_(std::move(photograph)), page_(std::move(page)) {}
+    : shape(shape),
+      maps(shape.size),
+      context(new_context()),
+      photograph_(std::move(photograph)),
+      page_(std::move(page)) {}
 
 Frame Inputs::make(const std::string& format, Content content) {
   Frame made(format, shape.size, shape.rows);
@@ -81,13 +93,12 @@ const Frame& Inputs::frame(const std::string& format, Content content) {
   return known;
 }
 
-const std::vector<Owned<GstBuffer>>& Inputs::buffers(const std::string& format, Content content,
-                                                     GstCLContext* context) {
+const std::vector<Owned<GstBuffer>>& Inputs::buffers(const std::string& format, Content content) {
   const Frame& source = frame(format, content);
   std::vector<Owned<GstBuffer>>& buffers = inputs_[{format, content}].buffers;
   while (buffers.size() < copies_of(source)) {
     GError* error = nullptr;
-    Owned<GstBuffer> buffer(gst_cl_context_new_buffer(context, source.bytes, &error));
+    Owned<GstBuffer> buffer(gst_cl_context_new_buffer(context.get(), source.bytes, &error));
     throw_if(error);
     if (gst_buffer_fill(buffer.get(), 0, source.memory.get(), source.bytes) != source.bytes)
       throw std::runtime_error("A new buffer cannot be written");

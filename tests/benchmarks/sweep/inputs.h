@@ -19,11 +19,13 @@ class Inputs {
 
   const Frame& frame(const std::string& format, Content content);
   // Copies of that frame, which together outgrow a cache unless they are tiny.
-  const std::vector<Owned<GstBuffer>>& buffers(const std::string& format, Content content, GstCLContext* context);
+  const std::vector<Owned<GstBuffer>>& buffers(const std::string& format, Content content);
   const std::vector<Frame>& copies(const std::string& format, Content content, Peer& peer);
 
   const Shape shape;
   Maps maps;
+  // Of these frames alone: a buffer that was recycled from another shape would cost an event on every launch.
+  const std::shared_ptr<GstCLContext> context;
 
  private:
   struct Input {

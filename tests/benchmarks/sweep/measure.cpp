@@ -2,6 +2,7 @@
 
 #include "tests/benchmarks/peers/cpu.h"
 #include "tests/benchmarks/peers/npp.h"
+#include "tests/benchmarks/vision_opencv.h"
 
 namespace gstcl::sweep {
 namespace {
@@ -24,14 +25,30 @@ cv::Mat colours_of(const cv::Mat& plane) {
   return colours;
 }
 
+std::string compare_planes(Checker& checker, const Frame& ours, const std::vector<cv::Mat>& peers) {
+  std::string error;
+  for (size_t i = 0; i < (peers.size() == ours.planes.size() ? peers.size() : 1); ++i) {
+    const cv::Mat own = some_rows(ours.planes[i], kRowsCompared);
+    error = worse_cell(error, checker.compare(colours_of(own), colours_of(peers[i]), kSamePicture));
+  }
+  return error;
+}
+
+std::string compare_edges(Checker& checker, const vision::EdgeBounds& whole, const Frame& ours, const cv::Mat& peers) {
+  const vision::EdgeBounds bounds{some_rows(whole.strong, kRowsCompared), some_rows(whole.weak, kRowsCompared)};
+  const cv::Mat own = some_rows(ours.planes[0], kRowsCompared);
+  return worse_cell(checker.compare(own, bounds.nearest_to(own)),
+                    checker.compare(peers, bounds.nearest_to(peers), kSamePicture));
+}
+
 }  // namespace
 
-Element::Element(const Case& subject, Inputs& inputs, GstCLContext* context)
-    : buffers_(inputs.buffers(subject.input, subject.content, context)),
+Element::Element(const Case& subject, Inputs& inputs)
+    : buffers_(inputs.buffers(subject.input, subject.content)),
       stream_(subject.elements(inputs.shape.size, inputs.maps), Ending::kDiscard),
       format_(subject.output),
       size_(size_after(subject.operation, inputs.shape.size)) {
-  gst_cl_context_give_to(context, stream_.pipeline().get());
+  gst_cl_context_give_to(inputs.context.get(), stream_.pipeline().get());
   stream_.start(frame_caps(subject.input, inputs.shape.size).get());
 }
 
@@ -63,7 +80,9 @@ Meter::Meter(Bench& bench)
                  bench.options.one_thread} {
   if (bench.on_cpu && bench.options.peers) peer_ = make_cpu_peer();
   if (bench.cuda()) peer_ = std::make_unique<NppPeer>(*bench.cuda());
-  if (!bench.on_cpu) gate_.emplace(cl::Context(gst_cl_context_get_handle(bench.context.get()), true));
+  if (bench.on_cpu) return;
+  g_autoptr(GstCLContext) context = gst_cl_context_of_element(bench.idle_pipeline.get());
+  gate_.emplace(cl::Context(gst_cl_context_get_handle(context), true));
 }
 
 std::vector<cv::Mat> Meter::time_peer(const Case& subject, Inputs& inputs, Cell& cell) {
@@ -95,25 +114,13 @@ std::vector<cv::Mat> Meter::time_peer(const Case& subject, Inputs& inputs, Cell&
   return rows;
 }
 
-std::string Meter::compare(const Frame& ours, const std::vector<cv::Mat>& peers, const Cell& cell) {
-  // Before OpenCV 5 it scores 22 dB, so it shows nothing about our output.
-  if (cell.difference.starts_with("VNG")) return "-";
-  std::string error;
-  for (size_t i = 0; i < (peers.size() == ours.planes.size() ? peers.size() : 1); ++i) {
-    cv::Mat own = colours_of(some_rows(ours.planes[i], kRowsCompared));
-    if (cell.difference == kIncompleteHysteresis) own = own & peers[i];
-    error = worse_cell(error, bench_.checker.compare(own, colours_of(peers[i]), kSamePicture));
-  }
-  return error;
-}
-
 Cell Meter::measure(const Case& subject, Inputs& inputs) {
   Cell cell{subject.name(), inputs.shape};
   const std::vector<cv::Mat> peers = peer_ ? time_peer(subject, inputs, cell) : std::vector<cv::Mat>();
 
-  Element element(subject, inputs, bench_.context.get());
+  Element element(subject, inputs);
   // Builds the programs and fills the pools. On a GPU it also uploads every frame.
-  const size_t frames = inputs.buffers(subject.input, subject.content, bench_.context.get()).size();
+  const size_t frames = inputs.buffers(subject.input, subject.content).size();
   element.run(bench_.on_cpu ? 1 : static_cast<int>(frames) + 2);
   const double ms = stopwatch_.ms_per_frame([&](int count) { element.run(count); });
   cell.ours.ms = ms;
@@ -124,7 +131,15 @@ Cell Meter::measure(const Case& subject, Inputs& inputs) {
       return gated;
     });
   }
-  if (!peers.empty()) cell.error = compare(element.last_output(), peers, cell);
+  // OpenCV 4's VNG is faulty, so it shows nothing about our output.
+  if (peers.empty() || cell.difference.starts_with("VNG")) return cell;
+  if (cell.difference == kOtherHysteresis) {
+    const auto step = std::get<vision::Canny>(std::get<vision::Step>(subject.operation));
+    const vision::EdgeBounds bounds = edge_bounds(step, inputs.frame(subject.input, subject.content).planes[0]);
+    cell.error = compare_edges(bench_.checker, bounds, element.last_output(), peers[0]);
+  } else {
+    cell.error = compare_planes(bench_.checker, element.last_output(), peers);
+  }
   return cell;
 }
 

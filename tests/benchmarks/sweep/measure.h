@@ -1,7 +1,7 @@
 // Times a case on the plugin and on its peer, and compares their outputs.
 #pragma once
 
-#include "tests/benchmarks/support/bench.h"
+#include "tests/benchmarks/bench.h"
 #include "tests/benchmarks/support/gate.h"
 #include "tests/benchmarks/sweep/cell.h"
 #include "tests/benchmarks/sweep/inputs.h"
@@ -11,7 +11,7 @@ namespace gstcl::sweep {
 // A case's element in a running pipeline, with frames that stay on the device.
 class Element {
  public:
-  Element(const Case& subject, Inputs& inputs, GstCLContext* context);
+  Element(const Case& subject, Inputs& inputs);
 
   void run(int frames);
   // Does not wait.
@@ -37,7 +37,6 @@ class Meter {
  private:
   // Returns some rows of each plane of the peer's output, or nothing where it has no way.
   std::vector<cv::Mat> time_peer(const Case& subject, Inputs& inputs, Cell& cell);
-  std::string compare(const Frame& ours, const std::vector<cv::Mat>& peers, const Cell& cell);
 
   Bench& bench_;
   Stopwatch stopwatch_;

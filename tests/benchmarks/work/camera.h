@@ -9,7 +9,7 @@
 
 namespace gstcl {
 
-enum class Step { kBilinear, kMalvar, kDirectional, kAutoGamma, kRemap, kGaussian, kToNv12 };
+enum class Step { kBilinear, kMalvar, kAutoGamma, kRemap, kGaussian, kToNv12 };
 
 inline constexpr int kGaussianSize = 5;
 inline constexpr double kGaussianSigma = 1.5;

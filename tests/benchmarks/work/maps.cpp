@@ -1,4 +1,4 @@
-#include "tests/benchmarks/support/maps.h"
+#include "tests/benchmarks/work/maps.h"
 
 #include <iomanip>
 #include <opencv2/calib3d.hpp>

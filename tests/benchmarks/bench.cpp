@@ -1,4 +1,4 @@
-#include "tests/benchmarks/support/bench.h"
+#include "tests/benchmarks/bench.h"
 
 #include <iostream>
 
@@ -21,7 +21,6 @@ Pipeline paused_filter() {
 Bench::Bench(Options chosen)
     : options(std::move(chosen)),
       idle_pipeline(paused_filter()),
-      context(gst_cl_context_of_element(idle_pipeline.get()), g_object_unref),
       device_name(idle_pipeline.device_name()),
       device(device_named(device_name)),
       on_cpu((device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0),
@@ -60,8 +59,7 @@ double Bench::pipeline_ms(Feed& feed, double seconds) {
 
 std::string Bench::check(const Work& work, const Feed& feed) {
   const cv::Mat& input = feed.last_input();
-  return checker.compare(feed.last_output(), reference(work, footage(input.size()).lens, input),
-                         work.has(Step::kDirectional) ? kSamePicture : kSameArithmetic);
+  return checker.compare(feed.last_output(), reference(work, footage(input.size()).lens, input));
 }
 
 double Bench::share_of_copy_rate(double bytes, double ms) {

@@ -1,8 +1,6 @@
 // What all sections share.
 #pragma once
 
-#include <gst/cl/gstcl.h>
-
 #include <map>
 #include <optional>
 
@@ -14,6 +12,7 @@
 #include "tests/benchmarks/support/footage.h"
 #include "tests/benchmarks/support/options.h"
 #include "tests/benchmarks/support/table.h"
+#include "tests/benchmarks/work/camera.h"
 
 namespace gstcl {
 
@@ -44,7 +43,6 @@ class Bench {
   const Options options;
   // Shows which device the plugin chooses, and keeps its context open from one row to the next.
   const Pipeline idle_pipeline;
-  const std::shared_ptr<GstCLContext> context;
   const std::string device_name;
   const cl::Device device;
   const bool on_cpu;

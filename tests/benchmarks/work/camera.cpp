@@ -1,4 +1,4 @@
-#include "tests/benchmarks/camera_work.h"
+#include "tests/benchmarks/work/camera.h"
 
 #include <algorithm>
 #include <iomanip>
@@ -15,8 +15,6 @@ std::string element(Step step, const std::string& calibration) {
       return "clbayer2rgb method=bilinear";
     case Step::kMalvar:
       return "clbayer2rgb method=malvar";
-    case Step::kDirectional:
-      return "clbayer2rgb method=directional";
     case Step::kAutoGamma:
       return "clautogamma";
     case Step::kRemap:

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "tests/benchmarks/support/bench.h"
+#include "tests/benchmarks/bench.h"
 
 namespace gstcl {
 

@@ -1,4 +1,4 @@
-#include "tests/benchmarks/support/first_frame.h"
+#include "tests/benchmarks/first_frame.h"
 
 #include <iostream>
 
@@ -66,10 +66,9 @@ FirstFrame run_child(Bench& bench, Child child, cv::Size size, const Scratch& li
   for (const char* name : {"CUDA_CACHE_PATH", "POCL_CACHE_DIR", "NEO_CACHE_DIR", "MESA_SHADER_CACHE_DIR"}) {
     caches[name] = driver_cache.path();
   }
-  std::istringstream report(
-      run_program({std::filesystem::read_symlink("/proc/self/exe"), std::string(kChildFlag),
-                   join(static_cast<int>(child)), bench.device_name, text_of(size), footage.calibration(), frame_path},
-                  caches));
+  std::istringstream report(run_program({own_program(), std::string(kChildFlag), join(static_cast<int>(child)),
+                                         bench.device_name, text_of(size), footage.calibration(), frame_path},
+                                        caches));
   FirstFrame result;
   if (!(report >> result.total_ms >> result.own_ms >> result.gst_init_ms >> result.sources_compiled)) {
     throw std::runtime_error("A child process printed '" + report.str() + "' and not its times");

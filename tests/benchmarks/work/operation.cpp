@@ -1,4 +1,4 @@
-#include "tests/benchmarks/operation.h"
+#include "tests/benchmarks/work/operation.h"
 
 #include <array>
 

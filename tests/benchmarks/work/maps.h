@@ -5,7 +5,7 @@
 
 #include "examples/support/scene.h"
 #include "examples/support/scratch.h"
-#include "tests/benchmarks/operation.h"
+#include "tests/benchmarks/work/operation.h"
 
 namespace gstcl {
 
