@@ -1,42 +1,47 @@
 #include "gst/cl/tracks.h"
 
 namespace gstcl {
+namespace {
+
+cl::Event end_of(const cl::CommandQueue& queue) {
+  cl::Event done;
+  queue.enqueueMarker(&done);
+  queue.flush();
+  return done;
+}
+
+}  // namespace
 
 Tracks::Tracks(const cl::Context& context, const cl::Device& device, int count) {
-  queues_.reserve(count);
-  for (int track = 0; track < count; ++track) queues_.emplace_back(context, device, CL_QUEUE_PROFILING_ENABLE);
+  cl::CommandQueue profiled(context, device, CL_QUEUE_PROFILING_ENABLE);
+  if (count == 1) {
+    queues_.push_back(std::move(profiled));
+    return;
+  }
+  timed_ = std::move(profiled);
+  for (int track = 0; track < count; ++track) queues_.emplace_back(context, device);
 }
 
-void Tracks::begin_solo(int track) const {
-  if (count() == 1) return;
-  cl::Event other_is_idle;
-  queues_[1 - track].enqueueMarker(&other_is_idle);
-  hold(track, other_is_idle);
+const cl::CommandQueue& Tracks::begin_timed(WaitList& waits) const {
+  if (!timed_()) return queues_.front();
+  for (int track = 0; track < count(); ++track) {
+    if (!held_until_[track]()) waits.events.push_back(end_of(queues_[track]));
+  }
+  return timed_;
 }
 
-void Tracks::end_solo(int track, const cl::Event& last_launch) const {
-  if (count() > 1) hold(1 - track, last_launch);
+const cl::CommandQueue& Tracks::begin_untimed(int track, WaitList& waits) const {
+  if (held_until_[track]()) waits.events.push_back(held_until_[track]);
+  return queues_[track];
 }
 
-void Tracks::hold(int track, const cl::Event& until) const {
-  queues_[1 - track].flush();
-  const std::lock_guard lock(mutex_);
-  held_until_[track] = until;
-}
-
-WaitList Tracks::begin_waits(int track) const {
-  WaitList waits{queues_[track]};
-  const std::lock_guard lock(mutex_);
-  if (held_until_[track]()) waits.events.push_back(std::move(held_until_[track]));
-  return waits;
+void Tracks::flush_timed() const {
+  if (timed_()) timed_.flush();
 }
 
 void Tracks::drain() const {
-  for (const cl::CommandQueue& queue : queues_) {
-    cl::Event done;
-    queue.enqueueMarker(&done);
-    done.wait();
-  }
+  for (const cl::CommandQueue& queue : queues_) end_of(queue).wait();
+  if (timed_()) end_of(timed_).wait();
 }
 
 }  // namespace gstcl

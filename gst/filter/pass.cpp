@@ -65,7 +65,7 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
   }
   Kernel& kernel = found->second;
 
-  WaitList waits = runner_.context_->tracks.begin_waits(work.track);
+  WaitList waits{runner_.context_->tracks[work.track]};
   Arguments arguments{};
   arguments.in = from.block->before_read(waits);
   // The pass that a survey is for reads the frame again, and its event will do.
@@ -84,7 +84,7 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
   arguments.values[static_cast<size_t>(Slot::sink)] = values_;
   kernel.set(arguments);
 
-  const auto in_order = runner_.context_->tracks.lock(work.track);
+  const auto in_order = runner_.context_->tracks.lock();
   const auto group = static_cast<size_t>(group_size());
   const Fence done = enqueue(name, kernel.handle, {grid.across * group, static_cast<size_t>(grid.down)}, {group, 1},
                              waits, program_.build_time);
@@ -105,24 +105,25 @@ void Pass::launch_foreign(const ForeignLaunch& launch, Block& from, Block& to,
   if (to_save.empty() || to_save.back() != programs) to_save.push_back(programs);
   if (to_save.size() > kForeignProgramsToSave) to_save.pop_front();
 
-  WaitList waits = runner_.context_->tracks.begin_waits(work.track);
+  WaitList waits{runner_.context_->tracks[work.track]};
   cl_mem in = from.before_read(waits), out = to.before_write(waits);
   if (set_arguments) set_arguments(in, out);
 
-  const auto in_order = runner_.context_->tracks.lock(work.track);
+  const auto in_order = runner_.context_->tracks.lock();
   const Fence done = enqueue(launch.name, launch.kernel, launch.global, launch.local, waits, programs->build_time());
   from.after_read(done);
   to.after_write(done);
 }
 
 Fence Pass::enqueue(std::string_view name, const cl::Kernel& kernel, const cl::NDRange& global,
-                    const cl::NDRange& local, const WaitList& waits,
-                    const std::shared_ptr<const BuildTime>& build_time) {
-  Fence done{{runner_.context_, &waits.queue}, {}};
-  waits.queue.enqueueNDRangeKernel(kernel, cl::NullRange, global, local, &waits.events,
-                                   sample_.weight || waits.wants_event ? &done.event : nullptr);
-  if (sample_.weight) sample_.launches.push_back({done.event, std::string(name), build_time});
-  return done;
+                    const cl::NDRange& local, WaitList& waits, const std::shared_ptr<const BuildTime>& build_time) {
+  const bool is_timed = sample_.weight > 0;
+  cl::Event done = runner_.context_->tracks.enqueue(
+      work.track, waits, is_timed, [&](const cl::CommandQueue& queue, auto* events, cl::Event* event) {
+        queue.enqueueNDRangeKernel(kernel, cl::NullRange, global, local, events, event);
+      });
+  if (is_timed) sample_.launches.push_back({done, std::string(name), build_time});
+  return {{runner_.context_, &waits.queue}, std::move(done)};
 }
 
 void Pass::store(const Image& to) { launch("store", blocks(to.layout.width, to.layout.height, 16), work.input, to); }

@@ -62,9 +62,9 @@ class Pass {
   Pass(Runner& runner, const Work& work, const Image& out, const BlockRef& state, Ledger::Sample& sample);
 
   void run();
-  // The caller holds the track's lock until the blocks know of the fence.
+  // The caller holds the tracks' lock until the blocks know of the fence.
   Fence enqueue(std::string_view name, const cl::Kernel& kernel, const cl::NDRange& global, const cl::NDRange& local,
-                const WaitList& waits, const std::shared_ptr<const BuildTime>& build_time);
+                WaitList& waits, const std::shared_ptr<const BuildTime>& build_time);
 
   Runner& runner_;
   Ledger::Sample& sample_;

@@ -29,12 +29,11 @@ void Runner::run_passes(Turn turn, std::span<const Work> planes, const Image& ou
   const size_t pixels = static_cast<size_t>(first.input.layout.width) * first.input.layout.height;
   Ledger::Sample sample{turn, ledger_.begin_pass(turn, pixels)};
   const std::lock_guard lock(mutex_);
-  if (sample.weight) context_->tracks.begin_solo(first.track);
   for (size_t i = 0; i < planes.size(); ++i)
     Pass(*this, planes[i], out.plane(static_cast<int>(i)), state, sample).run();
   has_unsampled_launches_ = sample.weight == 0;
   if (sample.weight == 0) return;
-  context_->tracks.end_solo(first.track, sample.launches.back().event);
+  context_->tracks.flush_timed();
   for (const StageRef& stage : first.stages) {
     if (stage && std::count(sample.meters.begin(), sample.meters.end(), stage->meter) == 0)
       sample.meters.push_back(stage->meter);
