@@ -131,6 +131,17 @@ void sync_controllers(GstBaseTransform* element, GstBuffer* buffer) {
   if (GST_CLOCK_TIME_IS_VALID(time)) gst_object_sync_values(GST_OBJECT(element), time);
 }
 
+GstFlowReturn submit_input_buffer(GstBaseTransform* element, gboolean is_discont, GstBuffer* buffer) {
+  const GstFlowReturn flow = base_class()->submit_input_buffer(element, is_discont, buffer);
+  if (flow != GST_FLOW_NOT_NEGOTIATED || gst_pad_has_current_caps(element->sinkpad)) return flow;
+  if (!std::exchange(self(element)->has_failed, true)) {
+    post_error(GST_ELEMENT(element),
+               Error(GST_STREAM_ERROR_FORMAT,
+                     "Bytes came with no caps to give their format and size: put clbayerparse or rawvideoparse first"));
+  }
+  return flow_after_error(GST_ELEMENT(element));
+}
+
 GstFlowReturn generate_output(GstBaseTransform* element, GstBuffer** result) {
   const Owned<GstBuffer> input(std::exchange(element->queued_buf, nullptr));
   if (!input) return GST_FLOW_OK;
@@ -195,6 +206,7 @@ void gst_cl_filter_class_init(GstCLFilterClass* klass) {
   transform.fixate_caps = fixate_caps;
   transform.sink_event = sink_event;
   transform.before_transform = sync_controllers;
+  transform.submit_input_buffer = submit_input_buffer;
   transform.generate_output = generate_output;
   transform.transform_meta = keeps_meta;
   // Never called, but a class without it is taken for a pass-through that needs no allocation.

@@ -89,6 +89,14 @@ TEST(a_padded_dump) {
   check_frames(output, filter_each(chain, frames));
 }
 
+TEST(bytes_without_caps_get_an_error_that_names_the_parser) {
+  for (const char* element : {"clbayer2rgb", "clgaussian", "clupload"}) {
+    Pipeline(join("fakesrc sizetype=fixed num-buffers=3 ! ", element, " ! fakesink"))
+        .run()
+        .check_one_error({"no caps", "clbayerparse"});
+  }
+}
+
 TEST(a_dma_buf) {
   check_bayer_habit([](const Mosaic& frame) { return in_dma_buf(frame.bytes(rounded_row(frame, 64))); });
   check_habit(kTone, std::vector(kFrames, Picture("NV12", kSmall, scene)),
