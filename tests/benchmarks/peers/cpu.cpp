@@ -90,7 +90,7 @@ struct CpuWays {
     if (code != codes.end() && fits(in) && fits(out))
       ways.push_back(
           colour_conversion(code->second, is_yuv(in.format) || is_yuv(out.format) ? "unfiltered chroma" : ""));
-    const Plane from = in.planes[0], to = out.planes[0];
+    Plane from = in.planes[0], to = out.planes[0];
     if (from.depth() != to.depth() && from.channels() == to.channels()) {
       const double gain = to.depth() == CV_16U ? 257 : 1.0 / 257;
       ways.push_back({"cv::Mat::convertTo", [gain](const Frame& source, const Frame& target) {

@@ -6,7 +6,7 @@ namespace gstcl::npp {
 
 std::vector<Way> Ways::operator()(const Demosaic& step) const {
   constexpr int kRggb = 1, kOnlyInterpolation = 0;
-  const Plane colours = out.planes[0];
+  Plane colours = out.planes[0];
   if (step.method == "directional" || colours.channels() < 3 || colours.depth() != in.planes[0].depth()) return {};
   const bool has_alpha = colours.channels() == 4;
   const cuda::Call demosaic =
@@ -41,7 +41,7 @@ std::function<void(Plane)> histogram(const cuda::Stream& stream, Plane in, int b
 
 std::vector<Way> Ways::operator()(Tone step) const {
   constexpr int kRowsForTheCurve = 500;
-  const Plane first = in.planes[0];
+  Plane first = in.planes[0];
   const bool is_deep = first.depth() == CV_16U;
   OpenCvTone<cv::Mat> tone(low_bits);
   const int bins = is_deep ? tone.kDeepBins : 256, bits = is_deep ? 12 + low_bits : 8;
@@ -54,7 +54,7 @@ std::vector<Way> Ways::operator()(Tone step) const {
   const cuda::Call look_up = stream.npp("LUTPalette" + kind(first));
   const std::function<void(Plane)> count = step.is_fixed ? nullptr : histogram(stream, first, bins, 1 << bits);
   const auto run = [=, table = stream.upload(tone.curve)](const Frame& from, const Frame& to) {
-    const Plane plane = from.planes[0];
+    Plane plane = from.planes[0];
     const std::array tables = {table.data, table.data, table.data, table.data};
     if (count) count(plane);
     look_up(plane.data, stride(plane), to.planes[0].data, stride(to.planes[0]), size(plane),

@@ -61,7 +61,7 @@ Options::Options(char** argv, const std::string& summary) {
   peers = !no_peers;
   one_thread = single_thread;
   GError* error = nullptr;
-  g_autoptr(GRegex) pattern = g_regex_new(only.c_str(), {}, {}, &error);
+  if (GRegex* pattern = g_regex_new(only.c_str(), {}, {}, &error)) g_regex_unref(pattern);
   throw_if(error);
   if (std::min({soak_frames, live_pipelines, starts}) < 1 || seconds < 0) {
     throw std::runtime_error("--seconds, --frames, --pipelines and --starts must be positive");
