@@ -5,7 +5,6 @@
 #if CPU_SCHEDULE
 #ifdef __clang__
 #define CHUNK 64
-typedef uchar uchar64 __attribute__((ext_vector_type(64)));
 #else
 #define CHUNK 16
 #endif

@@ -92,24 +92,41 @@ INLINE PackedRun as_run(Packed packed) {
 }
 #endif
 
+// For a place that is_one_run().
+INLINE void store_lanes(global uchar* at, Packed packed) {
+#if LANES == 1
+  store_pixel_as(at, packed.word[0], packed.word[1], PIXEL_BYTES);
+#else
+  store_run_as(at, as_run(packed), PIXEL_BYTES);
+#endif
+}
+
 INLINE void put_lanes(Frame frame, int x, int y, Packed packed) {
 #if LANES == 1
-  store_pixel_as(row_of(frame, y) + x * PIXEL_BYTES, packed.word[0], packed.word[1], PIXEL_BYTES);
+  store_lanes(row_of(frame, y) + x * PIXEL_BYTES, packed);
 #else
   put_run(frame, x, y, as_run(packed));
 #endif
 }
 
-INLINE Packed get_lanes_as(Frame frame, const Place* place, int y, int bytes) {
+INLINE bool is_one_run(Frame frame, const Place* place, int bytes) {
+  return LANES == 1 || place->is_straight && moves_runs_of(frame, bytes);
+}
+
+// For a place that is_one_run().
+INLINE Packed get_run_as(Frame frame, const Place* place, int y, int bytes) {
+#if LANES == 1
+  const Pixel run = load_pixel_as(row_of(frame, y) + (uint)place->columns * bytes, bytes);
+#else
+  const PackedRun run = load_run_as(row_of(frame, y) + place->x * bytes, bytes);
+#endif
+  const Packed packed = {{run.word[0], run.word[bytes / 8]}};
+  return packed;
+}
+
+INLINE Packed get_each_lane_as(Frame frame, const Place* place, int y, int bytes) {
   global const uchar* row = row_of(frame, y);
   Lanes words[2] = {{AS_WORDS(place->columns)}};
-#if LANES > 1
-  if (place->is_straight && moves_runs_of(frame, bytes)) {
-    const PackedRun run = load_run_as(row + place->x * bytes, bytes);
-    const Packed packed = {{run.word[0], run.word[bytes / 8]}};
-    return packed;
-  }
-#endif
   EACH_LANE(i) {
     const Pixel pixel = load_pixel_as(row + words[0].lane[i] * bytes, bytes);
     words[0].lane[i] = pixel.word[0];
@@ -117,6 +134,11 @@ INLINE Packed get_lanes_as(Frame frame, const Place* place, int y, int bytes) {
   }
   const Packed packed = {{words[0].all, words[bytes / 8].all}};
   return packed;
+}
+
+INLINE Packed get_lanes_as(Frame frame, const Place* place, int y, int bytes) {
+  return is_one_run(frame, place, bytes) ? get_run_as(frame, place, y, bytes)
+                                         : get_each_lane_as(frame, place, y, bytes);
 }
 
 INLINE Packed get_lanes(Frame frame, const Place* place, int y) { return get_lanes_as(frame, place, y, PIXEL_BYTES); }
@@ -156,6 +178,41 @@ INLINE Place place_at(int x, int y, Frame frame, int border) {
 }
 
 INLINE int row_in(const Place* place, int i) { return inside(place->y + i, place->height, place->border); }
+
+// At an edge, the columns mostly lie within the run that ends there. False if they do not.
+INLINE bool permute_block_as(Frame frame, const Place* place, const int ys[ROWS], int bytes, Packed rows[ROWS]) {
+#if HAS_PERMUTE
+  const int left = place->x < 0 ? 0 : frame.width - RUN;
+  const Words lanes = AS_WORDS(place->columns - left);
+  if (frame.width >= RUN && in_all_lanes(lanes < RUN)) {
+    UNROLLED(i, ROWS) {
+      const PackedRun run = load_run_as(row_of(frame, ys[i]) + left * bytes, bytes);
+      UNROLLED(k, 2) rows[i].word[k] = permute(run.word[k * bytes / 8], lanes);
+    }
+    return true;
+  }
+#endif
+  return false;
+}
+
+// No branch comes between the loads of a block, so that they are in flight together.
+INLINE void get_block_as(Frame frame, const Place* place, int bytes, Packed rows[ROWS]) {
+  if (place->is_upright && is_one_run(frame, place, bytes)) {
+    UNROLLED(i, ROWS) rows[i] = get_run_as(frame, place, place->y + i, bytes);
+    UNROLLED(i, ROWS) UNROLLED(k, 2) {
+      if (k <= bytes / 8) PREFETCH(row_of(frame, place->y + ROWS + i) + place->x * bytes + 64 * k);
+    }
+    return;
+  }
+  int ys[ROWS];
+  UNROLLED(i, ROWS) ys[i] = place->y + i;
+  if (!place->is_upright) UNROLLED(i, ROWS) ys[i] = row_in(place, i);
+  if (is_one_run(frame, place, bytes)) {
+    UNROLLED(i, ROWS) rows[i] = get_run_as(frame, place, ys[i], bytes);
+  } else if (!permute_block_as(frame, place, ys, bytes, rows)) {
+    UNROLLED(i, ROWS) rows[i] = get_each_lane_as(frame, place, ys[i], bytes);
+  }
+}
 
 // Visits this work item's blocks.
 #if CPU_SCHEDULE

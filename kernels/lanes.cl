@@ -73,11 +73,12 @@ typedef union {
 // AVX-512 looks 16 words up in a register with one instruction, where a gather takes dozens of cycles.
 #if CPU_SCHEDULE && defined(__AVX512F__) && defined(__clang__)
 #define HAS_PERMUTE 1
-// LLVM finds the instruction in this form, and not in shuffle(). Each index is below 16.
+// Only the low 4 bits of an index count, or 5 with two registers.
 INLINE uint16 permute(uint16 table, uint16 i) {
-  return (uint16)(table[i.s0], table[i.s1], table[i.s2], table[i.s3], table[i.s4], table[i.s5], table[i.s6],
-                  table[i.s7], table[i.s8], table[i.s9], table[i.sa], table[i.sb], table[i.sc], table[i.sd],
-                  table[i.se], table[i.sf]);
+  return as_uint16(__builtin_ia32_permvarsi512(as_int16(table), as_int16(i)));
+}
+INLINE uint16 permute2(uint16 low, uint16 high, uint16 i) {
+  return as_uint16(__builtin_ia32_vpermi2vard512(as_int16(low), as_int16(i), as_int16(high)));
 }
 #else
 #define HAS_PERMUTE 0
@@ -105,6 +106,19 @@ INLINE uint16 permute(uint16 table, uint16 i) {
 #define PREFETCH(address)
 #define CONVERT(type, value) PASTE(convert_, type)(value)
 #endif
+
+// For the result of a comparison.
+INLINE bool in_all_lanes(Ints holds) {
+#if CPU_SCHEDULE
+  // PoCL's all() goes lane by lane.
+  const ulong2 halves = as_ulong2(CONVERT(char16, holds));
+  return (halves.x & halves.y) == ~0ul;
+#elif LANES == 1
+  return holds;
+#else
+  return holds.x & holds.y & holds.z & holds.w;
+#endif
+}
 
 #define TO_FLOATS(words) CONVERT(WIDE(float), AS_INTS(words))
 #define RUN_TO_FLOATS(run) CONVERT(PASTE(float, RUN), PASTE(as_int, RUN)(run))

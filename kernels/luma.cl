@@ -9,19 +9,14 @@
 typedef int Located;
 
 typedef struct {
-  Words rows[ROWS];
+  Packed rows[ROWS];
 } Loaded;
 
 INLINE Located locate(const Job* job, const Place* place) { return 0; }
 
 INLINE Loaded load(const Job* job, const Place* place, Located located) {
   Loaded loaded;
-  if (place->is_upright && (LANES == 1 || place->is_straight && moves_runs_of(job->in, IN_BYTES))) {
-    UNROLLED(i, ROWS) loaded.rows[i] = get_lanes_as(job->in, place, place->y + i, IN_BYTES).word[0];
-    UNROLLED(i, ROWS) PREFETCH(row_of(job->in, place->y + ROWS + i) + place->x * IN_BYTES);
-  } else {
-    UNROLLED(i, ROWS) loaded.rows[i] = get_lanes_as(job->in, place, row_in(place, i), IN_BYTES).word[0];
-  }
+  get_block_as(job->in, place, IN_BYTES, loaded.rows);
   return loaded;
 }
 
@@ -36,12 +31,13 @@ INLINE Words clipped(const Job* job, Words pixels) {
 
 INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
   const float4 factors = LUMA_FACTORS(job);
-  Loaded pixels = *loaded;
-  if (BLACK(job) > 0 || WHITE(job) < 255) UNROLLED(i, ROWS) pixels.rows[i] = clipped(job, pixels.rows[i]);
+  Words pixels[ROWS];
+  UNROLLED(i, ROWS) pixels[i] = loaded->rows[i].word[0];
+  if (BLACK(job) > 0 || WHITE(job) < 255) UNROLLED(i, ROWS) pixels[i] = clipped(job, pixels[i]);
   UNROLLED(i, ROWS) {
     Floats level = factors.w;
     UNROLLED(c, 3) {
-      const Floats colour = TO_FLOATS(bytes_of(pixels.rows[i], IN_COLOUR_BYTE + c));
+      const Floats colour = TO_FLOATS(bytes_of(pixels[i], IN_COLOUR_BYTE + c));
       level = fma((Floats)(c == 0 ? factors.x : c == 1 ? factors.y : factors.z), colour, level);
     }
     block[i].channel[0] = AS_WORDS(LIMITED(level, (Floats)0, (Floats)FULL_SCALE) + 0x1p23f) & FULL_SCALE;

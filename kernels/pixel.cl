@@ -126,6 +126,22 @@ INLINE void store_pixel_as(global uchar* at, uint low, uint high, int bytes) {
 }
 
 #if CPU_SCHEDULE
+// Between four pixels of 3 bytes and four words, in each quarter of a run.
+#define SPREAD(o) o, o + 1, o + 2, o, o + 3, o + 4, o + 5, o, o + 6, o + 7, o + 8, o, o + 9, o + 10, o + 11, o
+#define SQUEEZE(o) o, o + 1, o + 2, o + 4, o + 5, o + 6, o + 8, o + 9, o + 10, o + 12, o + 13, o + 14, o, o, o, o
+#ifdef __clang__
+typedef uchar uchar64 __attribute__((ext_vector_type(64)));
+#define IN_QUARTERS(run, ORDER)                                                                                       \
+  __builtin_astype(                                                                                                   \
+      __builtin_shufflevector(__builtin_astype(run, uchar64), (uchar64)0, ORDER(0), ORDER(16), ORDER(32), ORDER(48)), \
+      Run)
+#else
+#define IN_QUARTER(words, ORDER) as_uint4(shuffle(as_uchar16(words), (uchar16)(ORDER(0))))
+#define IN_QUARTERS(run, ORDER)                                                                    \
+  ((Run)(IN_QUARTER(run.s0123, ORDER), IN_QUARTER(run.s4567, ORDER), IN_QUARTER(run.s89ab, ORDER), \
+         IN_QUARTER(run.scdef, ORDER)))
+#endif
+
 INLINE PackedRun load_run_as(global const uchar* at, int bytes) {
   PackedRun run;
   if (bytes == 8) {
@@ -135,9 +151,8 @@ INLINE PackedRun load_run_as(global const uchar* at, int bytes) {
   } else if (bytes == 4) {
     run.word[0] = LOAD(uint, 16, global, at);
   } else if (bytes == 3) {
-#define SPREAD(offset, swizzle) as_uint4(LOAD(uchar, 16, global, at + offset).swizzle)
-    run.word[0] = (Run)(SPREAD(0, s0122345567889abb), SPREAD(12, s0122345567889abb), SPREAD(24, s0122345567889abb),
-                        SPREAD(32, s45667899abccdeff));
+    const Run words = ((Run)(LOAD(uint, 8, global, at), LOAD(uint, 8, global, at + 16))).s0122345567ccdeff;
+    run.word[0] = IN_QUARTERS(words, SPREAD);
   } else if (bytes == 2) {
     run.word[0] = CONVERT(uint16, LOAD(ushort, 16, global, at));
   } else {
@@ -155,11 +170,9 @@ INLINE void store_run_as(global uchar* at, PackedRun run, int bytes) {
   } else if (bytes == 4) {
     STORE(uint, 16, global, at, low);
   } else if (bytes == 3) {
-    const uchar16 a = as_uchar16(low.s0123), b = as_uchar16(low.s4567);
-    const uchar16 c = as_uchar16(low.s89ab), d = as_uchar16(low.scdef);
-    STORE(uchar, 16, global, at, (uchar16)(a.s01245689, a.sacde, b.s0124));
-    STORE(uchar, 16, global, at + 16, (uchar16)(b.s5689acde, c.s01245689));
-    STORE(uchar, 16, global, at + 32, (uchar16)(c.sacde, d.s0124, d.s5689acde));
+    const Run words = IN_QUARTERS(low, SQUEEZE).s01245689acdeffff;
+    STORE(uint, 8, global, at, words.lo);
+    STORE(uint, 4, global, at + 32, words.s89ab);
   } else if (bytes == 2) {
     STORE(ushort, 16, global, at, CONVERT(ushort16, low));
   } else {

@@ -1,4 +1,4 @@
-// Source: the input, sampled where a lens::Map says. It follows remap_positions.cl, remap_taps.cl and remap_blend.cl.
+// Source: the input, sampled where a lens::Map says. It follows the other remap_*.cl.
 
 // Otherwise a block's taps are too many to hold, and finish() reads them row by row.
 #define LOADS_AHEAD (SIDE <= 2)
@@ -9,6 +9,35 @@ typedef struct {
   Taps taps[ROWS];
 #endif
 } Loaded;
+
+INLINE void load_taps(const Job* job, Positions corner, Taps* taps) {
+  if (has_taps_inside(job->in, corner)) {
+    load_inside(job->in, corner, taps);
+  } else {
+    load_anywhere(job, corner, taps);
+  }
+}
+
+INLINE void load_block_taps(const Job* job, const Positions corners[ROWS], Taps taps[ROWS]) {
+#if CPU_SCHEDULE
+  if (load_from_windows(job->in, corners, ROWS, taps)) return;
+  // The loop works on copies, which leaves the originals in registers.
+  Positions all[ROWS];
+  Taps gathered[ROWS];
+  UNROLLED(i, ROWS) all[i] = corners[i];
+  ROLLED(i, ROWS) load_taps(job, all[i], &gathered[i]);
+  UNROLLED(i, ROWS) taps[i] = gathered[i];
+#else
+  // One branch for the block, so that all its loads are in flight together.
+  bool is_inside = true;
+  UNROLLED(i, ROWS) is_inside &= has_taps_inside(job->in, corners[i]);
+  if (is_inside) {
+    UNROLLED(i, ROWS) load_inside(job->in, corners[i], &taps[i]);
+  } else {
+    UNROLLED(i, ROWS) load_anywhere(job, corners[i], &taps[i]);
+  }
+#endif
+}
 
 INLINE Loaded load(const Job* job, const Place* place, Located located) {
   Loaded loaded;
@@ -28,7 +57,7 @@ INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
   Packed done[ROWS] = {0};
   ROLLED(turn, ROWS) {
     Taps taps;
-    load_taps(job, waiting.corners[0], &taps);
+    if (!load_from_windows(job->in, waiting.corners, 1, &taps)) load_taps(job, waiting.corners[0], &taps);
     const Packed newest = pack(blend(&taps, waiting.corners[0]));
     UNROLLED(i, ROWS - 1) {
       waiting.corners[i] = waiting.corners[i + 1];

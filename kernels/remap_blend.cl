@@ -1,5 +1,11 @@
 // Weighs the taps.
 
+INLINE Words tap_channel(const Words words[PIXEL_WORDS], int c) {
+  // A GPU that has loaded a lone sample has nothing to take off.
+  if (CHANNELS == 1 && !READS_WORDS) return words[0];
+  return DEPTH == 8 ? bytes_of(words[0], FIRST_BYTE + c) : words[c * DEPTH / 32] >> c % 2 * 16 & 0xffff;
+}
+
 #if INTERPOLATION == NEAREST
 INLINE Pixels blend(const Taps* taps, Positions corner) {
   const Packed packed = {{taps->word[0][0][0], taps->word[0][0][PIXEL_WORDS - 1]}};
@@ -16,7 +22,7 @@ INLINE Pixels blend(const Taps* taps, Positions corner) {
     const bool has_two = pair + 2 < CHANNELS;
 #define PAIR(row, column)                                                       \
   (has_two ? taps->word[row][column][0] >> 8 * (FIRST_BYTE + pair) & 0x00ff00ff \
-           : bytes_of(taps->word[row][column][0], FIRST_BYTE + c))
+           : tap_channel(taps->word[row][column], c))
     Words top = PAIR(0, 0) * left + PAIR(0, 1) * right, bottom = PAIR(1, 0) * left + PAIR(1, 1) * right;
     if (has_two) {
       top = c < 2 ? top & 0xffff : top >> 16;
@@ -80,10 +86,6 @@ INLINE void weigh(Words coordinate, Floats weights[SIDE]) {
 #define SUM_SCALE 1.0f
 #endif
 
-INLINE Floats tap_level(const Words words[PIXEL_WORDS], int c) {
-  return TAP_FROM(DEPTH == 8 ? bytes_of(words[0], FIRST_BYTE + c) : words[c * DEPTH / 32] >> c % 2 * 16 & 0xffff);
-}
-
 INLINE Pixels blend(const Taps* taps, Positions corner) {
   Floats across[SIDE], down[SIDE], sums[CHANNELS];
   weigh(corner.x, across);
@@ -91,8 +93,8 @@ INLINE Pixels blend(const Taps* taps, Positions corner) {
   UNROLLED(i, SIDE) across[i] *= WEIGHT_SCALE;
   UNROLLED(c, CHANNELS) sums[c] = 0;
   EACH_TAP_ROW(row) UNROLLED(c, CHANNELS) {
-    Floats sum = across[0] * tap_level(taps->word[row][0], c);
-    UNROLLED(i, SIDE - 1) sum = fma(across[i + 1], tap_level(taps->word[row][i + 1], c), sum);
+    Floats sum = across[0] * TAP_FROM(tap_channel(taps->word[row][0], c));
+    UNROLLED(i, SIDE - 1) sum = fma(across[i + 1], TAP_FROM(tap_channel(taps->word[row][i + 1], c)), sum);
     sums[c] = fma(down[row], sum, sums[c]);
   }
   Pixels pixels;

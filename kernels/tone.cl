@@ -15,10 +15,8 @@ INLINE Words look_up(const Job* job, int colour, Words level) {
   local const uint* curve = job->point_memory + 64 * colour;
 #if HAS_PERMUTE
   local const uint16* quarter = (local const uint16*)curve;
-  const Words word = level >> 2 & 15;
-  const Ints is_odd_quarter = (level & 64) != 0;
-  const Words low = is_odd_quarter ? permute(quarter[1], word) : permute(quarter[0], word);
-  const Words high = is_odd_quarter ? permute(quarter[3], word) : permute(quarter[2], word);
+  const Words word = level >> 2;
+  const Words low = permute2(quarter[0], quarter[1], word), high = permute2(quarter[2], quarter[3], word);
   return (level > 127 ? high : low) >> (level << 3 & 24) & 255;
 #else
   Lanes lanes = {level};

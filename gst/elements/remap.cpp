@@ -109,7 +109,8 @@ lens::ChromaOrigin chroma_origin_of(const Stream& stream) {
 
 const Code* code_for(Interpolation interpolation, Border border) {
   // One pixel to a work item, so that neighbouring items read neighbouring addresses.
-  return intern({.files = {"remap_positions.cl", "remap_taps.cl", "remap_blend.cl", "remap.cl"},
+  return intern({.files = {"remap_positions.cl", "remap_taps.cl", "remap_border.cl", "remap_window.cl",
+                           "remap_blend.cl", "remap.cl"},
                  .defines = {{"INTERPOLATION", static_cast<int>(interpolation)}, {"FOLDS", border != Border::constant}},
                  .gpu_lanes = 1});
 }

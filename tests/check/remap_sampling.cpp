@@ -68,22 +68,34 @@ Warp trial_for(Size input) {
   };
 }
 
+// Bands of 4 rows that are smooth, at scales and slopes around those at which 16 neighbours outgrow a window
+// (kernels/remap_window.cl). The upper half reaches the input's left and top, and the lower its right and bottom.
+constexpr Size kSmoothInput = {131, 23}, kSmoothSize = {48, 96};
+
+Point smooth_bands(double x, double y) {
+  constexpr double kScales[] = {0.5, 1.5, 1.625, 1.875, 2, 2.0625, 2.375, 2.625, 2.75, 3.75, 4.125, 4.25};
+  const int band = static_cast<int>(y) / 4 % 12;
+  const Point near = {x * kScales[band] - 0.75, x * (band % 4) / 16 + std::fmod(y, 4) * 1.25 + band / 2.0 - 0.375};
+  return y < 48 ? near : Point{kSmoothInput.width - 1 - near.x, kSmoothInput.height - 1 - near.y};
+}
+
 // Each pair of an interpolation and a pixel layout is a program, so the large windows try fewer.
 void check_trial(const Interpolation& interpolation, const std::vector<const char*>& formats) {
   Sampler sampler(interpolation);
   for (const char* format : formats) {
     for (const Size size : {Size{1, 1}, Size{2, 2}, Size{3, 5}, Size{8, 8}, kSmall})
       sampler.check_dense(Picture(format, size, noise), kTrialSize, trial_for(size));
+    sampler.check_dense(Picture(format, kSmoothInput, noise), kSmoothSize, smooth_bands);
   }
 }
 
-TEST(nearest_is_exact_at_any_position) { check_trial(kNearest, {"GRAY8", "RGB", "xRGB", "RGBA64_LE"}); }
+TEST(nearest_is_exact_at_any_position) { check_trial(kNearest, {"GRAY8", "RGB", "xRGB", "GRAY16_LE", "RGBA64_LE"}); }
 
 TEST(linear_is_exact_at_any_position) { check_trial(kLinear, {"GRAY8", "RGB", "RGBx", "GRAY16_LE", "RGBA64_LE"}); }
 
 TEST(cubic_is_exact_at_any_position) { check_trial(kCubic, {"GRAY8", "RGB", "xRGB", "GRAY16_LE"}); }
 
-TEST(lanczos_is_exact_at_any_position) { check_trial(kLanczos, {"GRAY8", "RGBA", "RGBA64_LE"}); }
+TEST(lanczos_is_exact_at_any_position) { check_trial(kLanczos, {"GRAY8", "RGB", "RGBA", "RGBA64_LE"}); }
 
 TEST(both_ends_of_the_longest_frames_are_exact) {
   for (const Interpolation* interpolation : {&kNearest, &kLinear, &kLanczos}) {
