@@ -23,6 +23,10 @@
 #define EACH_BLOCK_ROW(y, height) \
   _Pragma("unroll 1") for (int y = get_group_id(1) * band, end = min(y + band, height); y < end; y += ROWS)
 
+// A CPU needs eight sums under way, or each fma() waits for the last. So it takes one channel in several runs.
+#define RUNS (CPU_SCHEDULE && CHANNELS == 1 ? 3 : 1)
+#define SETS (RUNS * CHANNELS)
+
 typedef struct {
   FloatRun row[ROWS];
 } Rows;
@@ -42,55 +46,96 @@ INLINE global FloatRun* floats_at(Frame lines, int x, int y, int c) {
   return (global FloatRun*)((global float*)row_of(lines, y * CHANNELS + c) + x);
 }
 
-// Sums the pixels from row `top` down.
+INLINE void add_pixels(Rows sums[CHANNELS], float4 tap, Packed packed) {
+  const Pixels pixels = unpack(packed);
+  UNROLLED(c, CHANNELS) add_tap(&sums[c], tap, TO_FLOATS(pixels.channel[c]));
+}
+
+INLINE bool is_inner(Frame frame, int x, int top, int runs, int16 values) {
+  return x >= 0 && x + runs * RUN <= frame.width && top >= 0 && top + SHRINK_TAPS <= frame.height && moves_runs(frame);
+}
+
+// Sums the pixels from row `top` down, into CHANNELS sums for each of `runs` side by side.
+INLINE void sum_inner_pixels(Rows* sums, int runs, Frame frame, int x, int top, global const float4* taps,
+                             int16 values) {
+  global const uchar* at = row_of(frame, top) + x * PIXEL_BYTES;
+  UNROLLED(i, SETS) if (i < runs * CHANNELS) sums[i] = no_rows();
+  _Pragma("unroll 1") for (int k = 0; k < SHRINK_TAPS; k += ROWS) UNROLLED(i, ROWS) {
+    PREFETCH(at + 128);
+    UNROLLED(j, RUNS) if (j < runs) {
+      const PackedRun run = load_run(at + j * RUN * PIXEL_BYTES);
+      const Packed packed = {{run.word[0], run.word[PIXEL_WORDS - 1]}};
+      add_pixels(sums + j * CHANNELS, taps[k + i], packed);
+    }
+    at += frame.stride;
+  }
+  UNROLLED(i, ROWS) UNROLLED(k, PIXEL_WORDS) PREFETCH(at + i * frame.stride + 64 * k);
+}
+
 INLINE void sum_pixels(Rows sums[CHANNELS], Frame frame, int x, int top, global const float4* taps, int16 values) {
-  const Job job = {frame};
+  if (is_inner(frame, x, top, 1, values)) {
+    sum_inner_pixels(sums, 1, frame, x, top, taps, values);
+    return;
+  }
   const Place place = place_at(x, top, frame, BORDER);
   UNROLLED(c, CHANNELS) sums[c] = no_rows();
   _Pragma("unroll 1") for (int k = 0; k < SHRINK_TAPS; k += ROWS) {
     const Place rows = moved_to_row(place, top + k);
-    Loaded loaded = load(&job, &rows, 0);
+    Packed loaded[ROWS];
+    get_block_as(frame, &rows, PIXEL_BYTES, loaded);
     // Packing again keeps the usual case from holding the whole block unpacked in registers.
     if (BORDER == BORDER_CONSTANT) UNROLLED(i, ROWS) {
-        Pixels pixels = unpack(loaded.rows[i]);
+        Pixels pixels = unpack(loaded[i]);
         blacken_outside(&pixels, x, top + k + i, frame, BLACK);
-        loaded.rows[i] = pack(pixels);
+        loaded[i] = pack(pixels);
       }
-    UNROLLED(i, ROWS) {
-      PREFETCH(row_of(frame, top + k + i) + x * PIXEL_BYTES + 128);
-      const Pixels pixels = unpack(loaded.rows[i]);
-      UNROLLED(c, CHANNELS) add_tap(&sums[c], taps[k + i], TO_FLOATS(pixels.channel[c]));
-    }
+    UNROLLED(i, ROWS) add_pixels(sums, taps[k + i], loaded[i]);
   }
 }
 
-// `first` is where the top row's first tap lies, and `pitch` is in floats.
-INLINE Rows sum_across(SHARED const float* first, int pitch, global const float* weights, int16 values) {
-  Rows sums = no_rows();
+// `first` is where the top row's first tap lies. Rows lie `pitch` floats apart, and the `count` sets of them `gap`.
+INLINE void sum_across(Rows* sums, int count, SHARED const float* first, int pitch, int gap,
+                       global const float* weights, int16 values) {
+#define EACH_SET(set) UNROLLED(set, 4) if (set < count)
+  EACH_SET(set) sums[set] = no_rows();
 #if CPU_SCHEDULE
-  for (int k = LEAD_COLUMNS - RADIUS_ACROSS; k <= LEAD_COLUMNS + RADIUS_ACROSS; ++k) {
-    UNROLLED(i, ROWS)
-    sums.row[i] = fma((FloatRun)weights[k], LOAD(float, RUN, SHARED, first + i * pitch + k), sums.row[i]);
+  _Pragma("unroll 1") for (int k = LEAD_COLUMNS - RADIUS_ACROSS; k <= LEAD_COLUMNS + RADIUS_ACROSS; ++k) {
+    EACH_SET(set) UNROLLED(i, ROWS) {
+      const FloatRun levels = LOAD(float, RUN, SHARED, first + set * gap + i * pitch + k);
+      sums[set].row[i] = fma((FloatRun)weights[k], levels, sums[set].row[i]);
+    }
   }
 #else
-  Rows left;
-  UNROLLED(i, ROWS) left.row[i] = *(SHARED const float4*)(first + i * pitch);
-  _Pragma("unroll 2") for (int k = 0; k < TAPS_ACROSS; k += RUN) {
-    const float4 four = *(global const float4*)(weights + k);
-    UNROLLED(i, ROWS) {
-      const float4 a = left.row[i], b = *(SHARED const float4*)(first + i * pitch + k + RUN);
-      sums.row[i] = fma((float4)four.x, a, sums.row[i]);
-      sums.row[i] = fma((float4)four.y, (float4)(a.yzw, b.x), sums.row[i]);
-      sums.row[i] = fma((float4)four.z, (float4)(a.zw, b.xy), sums.row[i]);
-      sums.row[i] = fma((float4)four.w, (float4)(a.w, b.xyz), sums.row[i]);
-      left.row[i] = b;
+  EACH_SET(set) {
+    SHARED const float* at = first + set * gap;
+    Rows left;
+    UNROLLED(i, ROWS) left.row[i] = *(SHARED const float4*)(at + i * pitch);
+    _Pragma("unroll 2") for (int k = 0; k < TAPS_ACROSS; k += RUN) {
+      const float4 four = *(global const float4*)(weights + k);
+      UNROLLED(i, ROWS) {
+        const float4 a = left.row[i], b = *(SHARED const float4*)(at + i * pitch + k + RUN);
+        float4 sum = fma((float4)four.x, a, sums[set].row[i]);
+        sum = fma((float4)four.y, (float4)(a.yzw, b.x), sum);
+        sum = fma((float4)four.z, (float4)(a.zw, b.xy), sum);
+        sums[set].row[i] = fma((float4)four.w, (float4)(a.w, b.xyz), sum);
+        left.row[i] = b;
+      }
     }
   }
 #endif
-  return sums;
 }
 
 INLINE void put_block(Frame frame, Frame original, int x, int y, const Rows blurred[CHANNELS], int16 values) {
+  if (SHARPEN == 0 && x + RUN <= frame.width && y + ROWS <= frame.height && moves_runs(frame)) {
+    UNROLLED(i, ROWS) {
+      FloatRun levels[CHANNELS];
+      UNROLLED(c, CHANNELS) levels[c] = blurred[c].row[i];
+      global uchar* at = row_of(frame, y + i) + x * PIXEL_BYTES;
+      PREFETCH(at + ROWS * frame.stride);
+      store_run_as(at, pack_levels(levels), PIXEL_BYTES);
+    }
+    return;
+  }
   UNROLLED(i, ROWS) {
     if (y + i >= frame.height) break;
     FloatRun levels[CHANNELS];
@@ -104,21 +149,34 @@ INLINE void put_block(Frame frame, Frame original, int x, int y, const Rows blur
   }
 }
 
+// Rows that lie 4096 bytes apart would fight over one set of a CPU's cache.
+#define STRIP_PITCH (STRIP_COLUMNS + (CPU_SCHEDULE ? 3 * RUN : 0))
+
 KERNEL(blur_direct) {
-  SHARED float strip[CHANNELS][ROWS][STRIP_COLUMNS] ALIGNED;
+  SHARED float strip[CHANNELS][ROWS][STRIP_PITCH] ALIGNED;
   const Frame original = IN_FRAME, frame = OUT_FRAME;
   const int left = get_group_id(0) * STRIP_WIDTH(TAPS_ACROSS),
             width = min(STRIP_WIDTH(TAPS_ACROSS), frame.width - left);
   EACH_BLOCK_ROW(y, frame.height) {
-    Rows sums[CHANNELS];
+    Rows sums[SETS];
     EACH_RUN(column, width + TAPS_ACROSS) {
-      sum_pixels(sums, original, left + column - LEAD_COLUMNS, y - LEAD_ROWS, SHRINK_WEIGHTS, values);
+      const int x = left + column - LEAD_COLUMNS, top = y - LEAD_ROWS;
+      if (RUNS > 1 && column + (RUNS - 1) * RUN < width + TAPS_ACROSS && is_inner(original, x, top, RUNS, values)) {
+        sum_inner_pixels(sums, RUNS, original, x, top, SHRINK_WEIGHTS, values);
+        UNROLLED(j, RUNS) UNROLLED(i, ROWS) * (SHARED FloatRun*)&strip[0][i][column + j * RUN] = sums[j].row[i];
+        column += (RUNS - 1) * RUN;
+        continue;
+      }
+      sum_pixels(sums, original, x, top, SHRINK_WEIGHTS, values);
       UNROLLED(c, CHANNELS) UNROLLED(i, ROWS) * (SHARED FloatRun*)&strip[c][i][column] = sums[c].row[i];
     }
     GROUP_BARRIER();
     EACH_RUN(column, width) {
-      UNROLLED(c, CHANNELS) sums[c] = sum_across(&strip[c][0][column], STRIP_COLUMNS, WEIGHTS_ACROSS, values);
-      put_block(frame, original, left + column, y, sums, values);
+      sum_across(sums, SETS, &strip[0][0][column], STRIP_PITCH, RUNS > 1 ? RUN : ROWS * STRIP_PITCH, WEIGHTS_ACROSS,
+                 values);
+      UNROLLED(j, RUNS)
+      if (column + j * RUN < width) put_block(frame, original, left + column + j * RUN, y, sums + j * CHANNELS, values);
+      column += (RUNS - 1) * RUN;
     }
     GROUP_BARRIER();
   }
@@ -156,7 +214,8 @@ KERNEL(blur_coarse) {
     }
     GROUP_BARRIER();
     EACH_RUN(column, width) {
-      const Rows sums = sum_across(&strip[0][column], STRIP_COLUMNS + MOST_TAPS_ACROSS, WEIGHTS_ACROSS, values);
+      Rows sums;
+      sum_across(&sums, 1, &strip[0][column], STRIP_COLUMNS + MOST_TAPS_ACROSS, 0, WEIGHTS_ACROSS, values);
       UNROLLED(i, ROWS) * floats_at(lines, left + column, y + i, c) = sums.row[i];
     }
     GROUP_BARRIER();

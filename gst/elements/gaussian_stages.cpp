@@ -10,6 +10,7 @@ namespace {
 
 constexpr int kRows = Pass::kRows;
 constexpr int kGpuRun = 4;
+constexpr int kNarrowGroup = 64;
 
 // As the macros of the kernel files read them.
 enum CommonValue { kBorder, kSharpen, kRadius, kBlack = 14 };
@@ -25,9 +26,13 @@ Stage blur_stage(const PlaneBlur& blur, const Code* code, int radius) {
 
 void run_one_pass(Pass& pass) {
   const Layout& frame = pass.out.layout;
-  // As RADIUS in kernels/blur.cl.
+  // As RADIUS in kernels/blur_sums.cl.
   const int radius = round_up(pass.values().s[kRadius], pass.work[Slot::output] ? 2 : 1);
-  const Grid grid = pass.strips(frame.width, frame.height + radius, pass.strip_width(2 * radius), 8);
+  // As LEAD_COLUMNS there.
+  const bool has_runs_per_item = !pass.is_cpu_schedule() && pass.strip_width(0) > pass.group_size();
+  const int lead = has_runs_per_item ? kGpuRun : radius;
+  const Grid grid = pass.strips(frame.width, frame.height + radius, pass.strip_width(2 * lead),
+                                pass.group_size() > kNarrowGroup ? 8 : 12);
   pass.launch("blur", grid, pass.work.input, pass.out);
 }
 
@@ -110,7 +115,13 @@ void append_decimated(std::vector<float>& table, cl_int* values, const Decimatio
 }  // namespace
 
 Stage one_pass_blur(const PlaneBlur& blur, int program_radius) {
-  const Code* code = intern({{"blur_common.cl", "blur.cl"}, {{"ONE_PASS_RADIUS", program_radius}}, {"blur"}, 128, 1});
+  // Narrow pixels go four to a work item, and a smaller group keeps their sums within 16 KiB.
+  const bool is_narrow = blur.format.bytes() <= 2;
+  const Code* code = intern({.files = {"blur_common.cl", "blur_sums.cl", "blur.cl"},
+                             .defines = {{"ONE_PASS_RADIUS", program_radius}},
+                             .kernels = {"blur"},
+                             .gpu_group_size = is_narrow ? kNarrowGroup : 128,
+                             .gpu_lanes = is_narrow ? kGpuRun : 1});
   Stage stage = blur_stage(blur, code, program_radius);
   for (int i = 0; i <= program_radius; ++i) {
     stage.values.s[kWeightsAcross + i] = float_bits(blur.across.at(i));
