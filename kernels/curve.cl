@@ -21,6 +21,10 @@
 #define TALLY_SPACE global
 #endif
 
+// A GPU's work item takes several of 4096 levels at once, or it would wait for memory at each.
+#define LEVELS_AT_ONCE (DEPTH == 8 || CPU_SCHEDULE ? 1 : 8)
+#define LEVEL_STEP (LEVELS / LEVELS_AT_ONCE)
+
 typedef struct {
   uint counts[BINS];
   uint ranked[BINS];  // the counts that a colour takes its percentiles from
@@ -128,9 +132,10 @@ INLINE float find_exponent(TALLY_SPACE const Tally* tally, local CurveMemory* me
   IN_GROUP(i, 256) {
     float sum = 0;
     bool has_dark = false;
-    ROLLED(k, LEVELS / 256) UNROLLED(c, COLOURS) {
-      const float share = stretched(256 * k + i, memory->stretch[c], values);
-      const uint count = tally->counts[LEVELS * c + 256 * k + i];
+    ROLLED(batch, LEVEL_STEP / 256) UNROLLED(k, LEVELS_AT_ONCE) UNROLLED(c, COLOURS) {
+      const int level = 256 * (batch * LEVELS_AT_ONCE + k) + i;
+      const float share = stretched(level, memory->stretch[c], values);
+      const uint count = tally->counts[LEVELS * c + level];
       sum = fma(share * luma_weight(c), (float)count, sum);
       has_dark |= count > 0 && share < 1;
     }

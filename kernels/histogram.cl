@@ -41,9 +41,11 @@ INLINE void count_block(SHARED uint* counters, global Totals* totals, uint* resu
     return;
   }
   uint sampled_lanes = 0;
-  for (int k = (step - x % step) % step; k < min(LANES, frame.width - x); k += step) sampled_lanes |= 1 << k;
+  for (int k = step > 1 ? (step - x % step) % step : 0; k < min(LANES, frame.width - x); k += step)
+    sampled_lanes |= 1 << k;
   UNROLLED(i, ROWS) {
-    if (y + i < frame.height && (y + i) % step == 0) EACH_LANE(k) if (sampled_lanes >> k & 1) COUNT_PIXEL(i, k);
+    if (y + i < frame.height && (step == 1 || (y + i) % step == 0))
+      EACH_LANE(k) if (sampled_lanes >> k & 1) COUNT_PIXEL(i, k);
   }
 }
 
@@ -64,25 +66,28 @@ KERNEL(histogram) {
   IN_GROUP(i, COUNTERS) counters[i] = 0;
   GROUP_BARRIER();
   EACH_BLOCK(x, y, job.in.width, job.in.height) {
+    if (CPU_SCHEDULE && SAMPLE_STEP > ROWS && (y + ROWS - 1) % SAMPLE_STEP >= ROWS) continue;
     Pixels block[ROWS];
     fetch(&job, place_at(x, y, job.in, BORDER_REPLICATE), block);
     count_block(counters, totals, &results, block, x, y, job.in, SAMPLE_STEP);
   }
   GROUP_BARRIER();
-  IN_GROUP(i, LEVELS) {
-    uint before[COLOURS];
-    UNROLLED(c, COLOURS) {
-      const uint bin = LEVELS * c + i, count = COUNTED(bin);
-      before[c] = DEPTH == 8 || count ? atomic_add(&totals->counts[bin], count) : 0;
+  IN_GROUP(first, LEVEL_STEP) {
+    uint before[LEVELS_AT_ONCE][COLOURS];
+    UNROLLED(k, LEVELS_AT_ONCE) UNROLLED(c, COLOURS) {
+      const uint bin = LEVELS * c + LEVEL_STEP * k + first, count = COUNTED(bin);
+      before[k][c] = DEPTH == 8 || count ? atomic_add(&totals->counts[bin], count) : 0;
     }
-    UNROLLED(c, COLOURS) results ^= before[c];
+    UNROLLED(k, LEVELS_AT_ONCE) UNROLLED(c, COLOURS) results ^= before[k][c];
   }
   if (!is_last_group(&totals->finished_groups, results, words)) return;
 
-  IN_GROUP(i, LEVELS) {
-    uint taken[COLOURS];
-    UNROLLED(c, COLOURS) taken[c] = atomic_xchg(&totals->counts[LEVELS * c + i], 0);
-    take_counts(tally, i, taken, IS_LINKED);
+  IN_GROUP(first, LEVEL_STEP) {
+    uint taken[LEVELS_AT_ONCE][COLOURS];
+    UNROLLED(k, LEVELS_AT_ONCE) UNROLLED(c, COLOURS) {
+      taken[k][c] = atomic_xchg(&totals->counts[LEVELS * c + LEVEL_STEP * k + first], 0);
+    }
+    UNROLLED(k, LEVELS_AT_ONCE) take_counts(tally, LEVEL_STEP * k + first, taken[k], IS_LINKED);
   }
 #if !CPU_SCHEDULE
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

@@ -82,10 +82,30 @@ Stage histogram_stage(const Stream& stream, const ToneScale& scale, const Settin
       }};
 }
 
+Stage look_up_stage(const Stream& stream) {
+  Code code{{"curves.cl", "tone.cl"}, stream.planes.front().colour_defines()};
+  Stage stage{.slot = Slot::point, .code = nullptr, .varies_by_frame = true};
+  if (stream.planes.size() > 1) {
+    code.files.emplace_back("chroma_copy.cl");
+    code.defines.emplace_back("CHROMA_PLANES", stream.planes.size() - 1);
+    stage.run = [](Pass& pass) {
+      pass.set_values({{1}});  // COPIES_CHROMA in kernels/store.cl
+      pass.store(pass.out);
+    };
+  }
+  stage.code = intern(code);
+  return stage;
+}
+
+// While nothing is fused to the planes, the luma's launch copies them.
+Stage untouched_chroma() {
+  return {.slot = Slot::point, .code = intern({}), .run = [](Pass&) {}};
+}
+
 class AutoGamma : public OperationWith<Settings> {
   Plan plan(const Stream& stream) override {
     return stream.plan_each_plane([&](const PixelFormat& format) {
-      return format.is_chroma() ? std::vector<Stage>() : std::vector{tone_stage(stream)};
+      return std::vector{format.is_chroma() ? untouched_chroma() : tone_stage(stream)};
     });
   }
 
@@ -93,9 +113,7 @@ class AutoGamma : public OperationWith<Settings> {
     const Settings now = settings();
     const ToneScale scale(stream);
     posted_scale_ = now.post_messages ? std::make_shared<const ToneScale>(scale) : nullptr;
-    Stage stage{.slot = Slot::point,
-                .code = intern({{"curves.cl", "tone.cl"}, scale.format.colour_defines()}),
-                .varies_by_frame = true};
+    Stage stage = look_up_stage(stream);
     if (now.mode == Mode::fixed || now.mode == Mode::srgb) {
       stage.findings = curves_for_any_scene(stream.context, scale, now);
       has_past_ = false;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tests/check/support/cl_calls.h"
 #include "tests/check/support/exact_tone.h"
 #include "tests/check/support/playing.h"
 
@@ -76,6 +77,25 @@ TEST(every_mode_is_exact_in_sixteen_bits) {
 
 TEST(every_mode_is_exact_in_yuv) {
   for (const char* mode : kToneModes) check_exposures({.mode = mode}, {"NV12"});
+}
+
+TEST(chroma_needs_no_launch_of_its_own) {
+  for (const char* format : kYuvFormats) {
+    Harness harness("clautogamma");
+    check_tone(harness, {}, Picture(format, kSmall, noise));
+    const Calls before = calls_so_far();
+    check_tone(harness, {}, Picture(format, kSmall, scene));
+    CHECK_EQ((calls_so_far() - before)[Call::launch], 2);
+  }
+}
+
+TEST(chroma_survives_fusion) {
+  for (const char* format : kYuvFormats) {
+    const Picture input(format, kSmall, noise);
+    check_same(filter(kTone + " ! " + kBlur, input), filter(kBlur, filter(kTone, input)));
+    const std::string fixed = kTone + " mode=fixed";
+    check_same(filter(kRemap + " ! " + fixed, input), filter(fixed, filter(kRemap, input)));
+  }
 }
 
 TEST(follows_the_stated_luma_range) {
