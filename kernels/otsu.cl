@@ -9,8 +9,11 @@ typedef struct {
 } Totals;
 
 typedef struct {
-  uint counts[256], counts_by_16[16];
-  ulong sums_by_16[16], variances[256], best_by_16[16], neglected_sum;
+  uint counts[256];
+  // Running totals: within each 16 levels, and of those before them.
+  uint counts_within[256], counts_before[16 + 1];
+  ulong sums_within[256], sums_before[16 + 1];
+  ulong variances[256], best_by_16[16], neglected_sum;
   uint rivals, level;
 } Search;
 
@@ -24,15 +27,8 @@ INLINE ulong mean_of(ulong sum, uint count) { return (sum << 24) / count << 31 |
 
 // Those of the levels up to and including `level`.
 INLINE uint count_up_to(local const Search* search, int level, ulong* sum) {
-  uint count = 0;
-  *sum = 0;
-  UNROLLED(i, 16) {
-    const int near = (level & ~15) + i;
-    const uint here = near <= level ? search->counts[near] : 0;
-    count += here + (i < level / 16 ? search->counts_by_16[i] : 0);
-    *sum += (ulong)here * near + (i < level / 16 ? search->sums_by_16[i] : 0);
-  }
-  return count;
+  *sum = search->sums_before[level / 16] + search->sums_within[level];
+  return search->counts_before[level / 16] + search->counts_within[level];
 }
 
 // Where levels tie, the rounding of OpenCV's doubles decides. So this takes the same steps in the same order.
@@ -83,21 +79,31 @@ INLINE void weigh_levels(local Search* search, uint total, ulong total_sum) {
   GROUP_BARRIER();
 }
 
-INLINE void find_level(local Search* search, uint total) {
+INLINE void add_up(local Search* search) {
   IN_GROUP(i, 16) {
     uint count = 0;
     ulong sum = 0;
     UNROLLED(k, 16) {
-      count += search->counts[16 * i + k];
-      sum += (ulong)search->counts[16 * i + k] * (16 * i + k);
+      const uint level = 16 * i + k;
+      search->counts_within[level] = count += search->counts[level];
+      search->sums_within[level] = sum += (ulong)search->counts[level] * level;
     }
-    search->counts_by_16[i] = count;
-    search->sums_by_16[i] = sum;
-    if (i == 0) search->neglected_sum = search->rivals = search->level = 0;
   }
   GROUP_BARRIER();
-  ulong total_sum = 0;
-  UNROLLED(i, 16) total_sum += search->sums_by_16[i];
+  IN_GROUP(i, 16 + 1) {
+    uint count = 0;
+    ulong sum = 0;
+    UNROLLED(k, 16) if (k < i) count += search->counts_within[16 * k + 15], sum += search->sums_within[16 * k + 15];
+    search->counts_before[i] = count;
+    search->sums_before[i] = sum;
+  }
+  GROUP_BARRIER();
+}
+
+INLINE void find_level(local Search* search, uint total) {
+  IN_GROUP(i, 1) search->neglected_sum = search->rivals = search->level = 0;
+  add_up(search);
+  const ulong total_sum = search->sums_before[16];
   weigh_levels(search, total, total_sum);
   IN_GROUP(i, 16) {
     ulong best = 0;
@@ -116,45 +122,57 @@ INLINE void find_level(local Search* search, uint total) {
 }
 
 #if CPU_SCHEDULE
-// A CPU raises about one counter a cycle, so each stands for a pair of neighbours. The last 256 are for single pixels.
-#define COUNTERS (257 * 256)
-#define COUNT_ONE(level) ++counters[256 * 256 + (level)]
+// A CPU raises about one counter a cycle, so each stands for a pair of neighbours. As bytes they stay in its first
+// cache, and one that overflows hands its count on.
+typedef struct {
+  uint levels[256];
+  uchar pairs[256 * 256];
+} Counters;
+#define COUNT_ONE(level) ++counters->levels[level]
 
-INLINE void count_run(uint* counters, global const uchar* at) {
+INLINE void count_run(Counters* counters, global const uchar* at) {
   const Run words = LOAD(uint, RUN, global, at);
   const ulong8 changes = as_ulong8(words ^ at[0] * 0x01010101u);
   const ulong4 fewer = changes.lo | changes.hi;
   // Paper is mostly flat, and a counter cannot be raised again until its last store is done.
   if ((fewer.x | fewer.y | fewer.z | fewer.w) == 0) {
-    counters[256 * 256 + at[0]] += 4 * RUN;
-  } else {
-    // For the same reason, it takes the quarters of the run in turn.
-    UNROLLED(i, 2 * RUN) counters[((global const ushort*)at)[i % 4 * RUN / 2 + i / 4]] += 1;
+    counters->levels[at[0]] += 4 * RUN;
+    return;
+  }
+  // For the same reason, it takes the quarters of the run in turn. Loading a pair again is faster than extracting it.
+  UNROLLED(i, 2 * RUN) {
+    const size_t pair = ((volatile global const ushort*)at)[i % 4 * RUN / 2 + i / 4];
+    if (++counters->pairs[pair] == 0) {
+      counters->levels[pair % 256] += 256;
+      counters->levels[pair / 256] += 256;
+    }
   }
 }
 
-// Leaves the count of each level in the first 256.
-INLINE void fold_pairs(uint* counters) {
-  Run* singles = (Run*)(counters + 256 * 256);
+INLINE void fold_pairs(Counters* counters) {
+  ushort16 by_first[16];
+  UNROLLED(i, 16) by_first[i] = 0;
   ROLLED(second, 256) {
-    Run sums = 0;
+    ushort16 sums = 0;
     UNROLLED(i, 16) {
-      const Run pairs = ((const Run*)counters)[16 * second + i];
-      singles[i] += pairs;
+      const ushort16 pairs = CONVERT(ushort16, ((const uchar16*)counters->pairs)[16 * second + i]);
+      by_first[i] += pairs;
       sums += pairs;
     }
-    const uint4 fewer = sums.s0123 + sums.s4567 + sums.s89ab + sums.scdef;
-    counters[second] = fewer.x + fewer.y + fewer.z + fewer.w;
+    const ushort4 fewer = sums.s0123 + sums.s4567 + sums.s89ab + sums.scdef;
+    counters->levels[second] += fewer.x + fewer.y + fewer.z + fewer.w;
   }
-  UNROLLED(i, 16) { ((Run*)counters)[i] += singles[i]; }
+  UNROLLED(i, 16) { ((Run*)counters->levels)[i] += CONVERT(uint16, by_first[i]); }
 }
 #else
-#define COUNTERS 256
-#define COUNT_ONE(level) atomic_inc(&counters[level])
+typedef struct {
+  uint levels[256];
+} Counters;
+#define COUNT_ONE(level) atomic_inc(&counters->levels[level])
 #endif
 
 // Counts ROWS rows of RUN words, as far as they are inside the frame.
-INLINE void count_levels(SHARED uint* counters, Frame frame, int x, int y) {
+INLINE void count_levels(SHARED Counters* counters, Frame frame, int x, int y) {
   if (x + 4 * RUN > frame.width || y + ROWS > frame.height) {
     ROLLED(i, min(ROWS, frame.height - y)) {
       for (int k = x; k < min(x + 4 * RUN, frame.width); ++k) COUNT_ONE(row_of(frame, y + i)[k]);
@@ -175,22 +193,22 @@ INLINE void count_levels(SHARED uint* counters, Frame frame, int x, int y) {
 }
 
 KERNEL(otsu) {
-  SHARED uint counters[COUNTERS] ALIGNED;
+  SHARED Counters counters ALIGNED;
   local Search search;
   global Totals* totals = (global Totals*)scratch;
   const Frame frame = IN_FRAME;
   if (band == 0) return;
 
   DECLARE_GROUP_WORDS(words);
-  IN_GROUP(i, COUNTERS / RUN) { ((SHARED Run*)counters)[i] = 0; }
+  IN_GROUP(i, (int)(sizeof(Counters) / sizeof(Run))) { ((SHARED Run*)&counters)[i] = 0; }
   GROUP_BARRIER();
-  EACH_BLOCK(word, y, (frame.width + 3) / 4, frame.height) count_levels(counters, frame, 4 * word, y);
+  EACH_BLOCK(word, y, (frame.width + 3) / 4, frame.height) count_levels(&counters, frame, 4 * word, y);
   GROUP_BARRIER();
 #if CPU_SCHEDULE
-  fold_pairs(counters);
+  fold_pairs(&counters);
 #endif
   uint results = 0;
-  IN_GROUP(i, 256) if (counters[i] > 0) results ^= atomic_add(&totals->counts[i], counters[i]);
+  IN_GROUP(i, 256) if (counters.levels[i] > 0) results ^= atomic_add(&totals->counts[i], counters.levels[i]);
   if (!is_last_group(&totals->finished_groups, results, words)) return;
 
   IN_GROUP(i, 256) search.counts[i] = atomic_xchg(&totals->counts[i], 0);
