@@ -145,43 +145,59 @@ KERNEL(laplacian) {
 }
 
 // From ksize=7, a work group makes a tile of `band` rows. With the radius above and below, that is TILE_ROWS.
-#define TILE_ROWS 62
+#define TILE_ROWS 60
 #define TILE_RUNS (CPU_SCHEDULE ? 4 : 8)
 
 // The table has 16 pairs for each radius: the weights that derive and that smooth, from the centre out.
 KERNEL(wide_laplacian) {
-  SHARED FloatRun sums[TILE_ROWS * TILE_RUNS][2];
+  SHARED FloatRun sums[2][TILE_ROWS * TILE_RUNS];
   const Frame from = IN_FRAME, to = OUT_FRAME;
   const int radius = KSIZE / 2, left = get_group_id(0) * TILE_RUNS * RUN, top = get_group_id(1) * band;
   const int rows = min(band, to.height - top);
   global const float2* weights = (global const float2*)table + 16 * radius;
-  IN_GROUP(i, (rows + 2 * radius) * TILE_RUNS) {
-    const int x = left + i % TILE_RUNS * RUN;
-    global const uchar* row = row_of(from, inside(top - radius + i / TILE_RUNS, from.height, BORDER_REFLECT_101));
-    const bool is_clear = is_clear_of_sides(from, x, radius);
-    FloatRun derived = 0, smoothed = 0;
-    for (int dx = x < from.width * PIXEL_BYTES ? -radius : KSIZE; dx <= radius; ++dx) {
-      const FloatRun levels =
-          is_clear ? load_levels(row + x + dx * PIXEL_BYTES) : gather_levels(row, mirrored_bytes(from, x, dx, false));
-      derived = fma((FloatRun)weights[abs(dx)].x, levels, derived);
-      smoothed = fma((FloatRun)weights[abs(dx)].y, levels, smoothed);
+  IN_GROUP(i, (rows + 2 * radius + ROWS - 1) / ROWS * TILE_RUNS) {
+    const int x = left + i % TILE_RUNS * RUN, first = i / TILE_RUNS * ROWS;
+    global const uchar* lines[ROWS];
+    FloatRun derived[ROWS], smoothed[ROWS];
+    UNROLLED(k, ROWS) {
+      lines[k] = row_of(from, inside(top - radius + first + k, from.height, BORDER_REFLECT_101));
+      PREFETCH(lines[k] + x + 2 * TILE_RUNS * RUN);
+      derived[k] = smoothed[k] = 0;
     }
-    sums[i][0] = derived;
-    sums[i][1] = smoothed;
+    const bool is_clear = is_clear_of_sides(from, x, radius);
+    for (int dx = x < from.width * PIXEL_BYTES ? -radius : KSIZE; dx <= radius; ++dx) {
+      FloatRun levels[ROWS];
+      if (is_clear) {
+        UNROLLED(k, ROWS) levels[k] = load_levels(lines[k] + x + dx * PIXEL_BYTES);
+      } else {
+        const Run bytes = mirrored_bytes(from, x, dx, false);
+        UNROLLED(k, ROWS) levels[k] = gather_levels(lines[k], bytes);
+      }
+      const float2 weight = weights[abs(dx)];
+      UNROLLED(k, ROWS) {
+        derived[k] = fma((FloatRun)weight.x, levels[k], derived[k]);
+        smoothed[k] = fma((FloatRun)weight.y, levels[k], smoothed[k]);
+      }
+    }
+    UNROLLED(k, ROWS) {
+      sums[0][(first + k) * TILE_RUNS + i % TILE_RUNS] = derived[k];
+      sums[1][(first + k) * TILE_RUNS + i % TILE_RUNS] = smoothed[k];
+    }
   }
   GROUP_BARRIER();
   IN_GROUP(i, rows * TILE_RUNS) {
     const int x = left + i % TILE_RUNS * RUN, y = top + i / TILE_RUNS, centre = i + radius * TILE_RUNS;
-    FloatRun across = weights[0].y * sums[centre][0], down = weights[0].x * sums[centre][1], originals = 0;
+    FloatRun across = weights[0].y * sums[0][centre], down = weights[0].x * sums[1][centre], originals = 0;
     for (int dy = 1; dy <= radius; ++dy) {
       const int above = centre - dy * TILE_RUNS, below = centre + dy * TILE_RUNS;
-      across = fma((FloatRun)weights[dy].y, sums[above][0] + sums[below][0], across);
-      down = fma((FloatRun)weights[dy].x, sums[above][1] + sums[below][1], down);
+      across = fma((FloatRun)weights[dy].y, sums[0][above] + sums[0][below], across);
+      down = fma((FloatRun)weights[dy].x, sums[1][above] + sums[1][below], down);
     }
     if (CHANNELS == 4) {
       originals = is_clear_of_sides(from, x, 0) ? load_levels(row_of(from, y) + x)
                                                 : gather_levels(row_of(from, y), mirrored_bytes(from, x, 0, true));
     }
+    PREFETCH(row_of(to, y) + x + 2 * TILE_RUNS * RUN);
     put_bytes(to, x, y, magnitudes_of((across + down) * SCALE, originals), false);
   }
 }

@@ -51,7 +51,7 @@ void run_laplacian(Pass& pass, int ksize, int pixel_bytes) {
     pass.launch("laplacian", {grid.across, grid.down, 2 * grid.band}, pass.work.input, pass.out);
     return;
   }
-  constexpr int kTileRows = 62;  // as in kernels/laplacian.cl
+  constexpr int kTileRows = 60;  // as in kernels/laplacian.cl
   const int tile_bytes = pass.is_cpu_schedule() ? 64 : 32, band = kTileRows + 1 - ksize;
   pass.launch("wide_laplacian", {divide_up(row_bytes, tile_bytes), divide_up(height, band), band}, pass.work.input,
               pass.out);
