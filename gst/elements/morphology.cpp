@@ -1,4 +1,4 @@
-// clmorphology: docs/clmorphology.md, kernels/morphology.cl.
+// clmorphology: docs/clmorphology.md, kernels/morphology.cl and morphology_3x3.cl.
 
 #include <cmath>
 
@@ -48,7 +48,7 @@ Boxes boxes_of(Shape shape, int ksize) {
   return boxes;
 }
 
-Stage morphology_stage(const Settings& now, int pixel_bytes) {
+Stage morphology_stage(const Settings& now, int pixel_bytes, bool is_cpu_schedule) {
   // A square that is applied again and again is a larger square.
   const bool is_square = now.shape == Shape::rect || now.ksize == 1 || now.iterations == 0;
   const int before = now.ksize / 2 * now.iterations, after = (now.ksize - 1) / 2 * now.iterations;
@@ -57,8 +57,10 @@ Stage morphology_stage(const Settings& now, int pixel_bytes) {
   const int passes = now.operation == Kind::open || now.operation == Kind::close ? 2 * repeats : repeats;
   const bool erodes_first = now.operation == Kind::erode || now.operation == Kind::open;
   const int group_size = pixel_bytes == 1 ? 128 : 256;  // a work item has four bytes of a tile's row
+  std::vector<std::string> kernels = {"morphology", "bundle_rows"};
+  if (!is_cpu_schedule) kernels.emplace_back("morphology_3x3");
   return {.slot = Slot::sink,
-          .code = intern({{"chunks.cl", "morphology.cl"}, {}, {"morphology", "bundle_rows"}, group_size}),
+          .code = intern({{"chunks.cl", "morphology.cl", "morphology_3x3.cl"}, {}, kernels, group_size}),
           .run =
               [=](Pass& pass) {
                 Image from = pass.work.input;
@@ -73,8 +75,9 @@ Stage morphology_stage(const Settings& now, int pixel_bytes) {
 
 class Morphology : public OperationWith<Settings> {
   Plan plan(const Stream& stream) override {
-    return stream.plan_each_plane(
-        [&](const PixelFormat& format) { return std::vector{morphology_stage(settings(), format.bytes())}; });
+    return stream.plan_each_plane([&](const PixelFormat& format) {
+      return std::vector{morphology_stage(settings(), format.bytes(), stream.context->cpu_schedule)};
+    });
   }
 };
 

@@ -84,10 +84,16 @@ Image frame_between(Pass& pass, size_t index, int pixel_bytes) {
 void spread(Pass& pass, const Boxes& boxes, bool takes_smallest, int pixel_bytes, const Image& from, const Image& to) {
   const Tiling tiling = tiling_for(pass, pixel_bytes);
   const int row_bytes = to.layout.width * pixel_bytes, height = to.layout.height;
+  const cl_int flip = takes_smallest ? kFlip : 0;
+  if (!pass.is_cpu_schedule() && boxes == Boxes{{1, 1, 1, 1}}) {
+    pass.set_values({{flip}});
+    pass.launch("morphology_3x3", {divide_up(row_bytes, tiling.bytes), divide_up(height, kTileRows), kTileRows}, from,
+                to);
+    return;
+  }
+
   const std::vector<Sweep> sweeps =
       sweeps_for(within(boxes, to.layout), tiling.bytes / 4 / pixel_bytes, tiling.most_at_once);
-  const cl_int flip = takes_smallest ? kFlip : 0;
-
   const Reach& first = sweeps.front().phases.front();
   cl_int flags = flip, taken = pair_of(-first.down - 1, first.down);
   BlockRef earlier;

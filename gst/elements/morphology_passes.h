@@ -9,6 +9,8 @@ namespace gstcl {
 
 // The pixels that a box covers on each side of the anchor.
 struct Reach {
+  bool operator==(const Reach&) const = default;
+
   int left, right, up, down;
 };
 

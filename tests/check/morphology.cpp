@@ -71,6 +71,7 @@ TEST(every_size_and_flat_frames) {
       const Picture input("GRAY8", size, pattern);
       morphology.check(input, kOpen, kEllipse, 7, 3);
       morphology.check(input, kClose, kRect, 4);
+      morphology.check(input, kOpen, kRect, 3);
     }
   }
 }
@@ -95,7 +96,7 @@ TEST(large_shapes_and_many_iterations) {
 TEST(each_channel_is_treated_apart_and_alpha_like_a_colour) {
   Morphology morphology;
   for (const char* format : kFormats) {
-    for (const Size size : {Size{1, 1}, Size{3, 5}, Size{701, 19}}) {
+    for (const Size size : {Size{1, 1}, Size{3, 5}, Size{1101, 19}}) {
       const Picture input(format, size, noise);
       morphology.check(input, kErode, kRect, 3);
       morphology.check(input, kClose, kEllipse, 6, 2);
