@@ -23,6 +23,7 @@ element_parts = [
   'direct_reads',
   'dump_parser',
   'fourier',
+  'fourier_split',
   'gaussian_stages',
   'gaussian_weights',
   'morphology_passes',

@@ -1,14 +1,18 @@
-// cldft: docs/cldft.md, kernels/spectrum.cl.
+// cldft: docs/cldft.md, kernels/fourier_*.cl and spectrum.cl.
 
+#include "gst/base/arithmetic.h"
 #include "gst/elements/elements.h"
 #include "gst/elements/fourier.h"
+#include "gst/elements/fourier_split.h"
 #include "gst/filter/operation.h"
 
 namespace gstcl {
 namespace {
 
 constexpr size_t kExtremesBytes = 16;  // as Extremes in kernels/spectrum.cl
-constexpr int kGroupsPerUnit = 16;
+constexpr int kGroupsPerUnit = 32;
+
+enum Scratch : size_t { kExtremes, kBins, kSpare, kPowers };
 
 enum class Precision { automatic, floats, doubles };
 
@@ -34,37 +38,45 @@ bool takes_doubles(Precision precision, const Context& context) {
   return precision == Precision::doubles;
 }
 
-void run(Pass& pass, const Fourier& fourier) {
-  const BlockRef extremes = pass.scratch(0, kExtremesBytes);
-  const Image& bins = fourier.bins;
-  const Grid over_frame = pass.blocks(std::max(fourier.frame.width, 2), fourier.frame.height, kGroupsPerUnit);
-  const Grid over_bins = pass.blocks(bins.layout.width, bins.layout.height, kGroupsPerUnit);
-  pass.launch("take_samples", over_frame, pass.work.input, bins, extremes);
-  fourier.launch(pass);
-  pass.launch("find_extremes", over_bins, bins, {}, extremes);
-  pass.launch("draw_spectrum", over_bins, bins, pass.out, extremes);
+// For EACH_JOB in kernels/fourier_steps.cl.
+Grid grid_for(const Pass& pass, const Split& split, int rows) {
+  const int jobs = rows * divide_up(split.plane.width, pass.is_cpu_schedule() ? Split::kSlack : 1);
+  const Grid grid = pass.strips(1, divide_up(jobs, pass.group_size()) * Pass::kRows, 1, kGroupsPerUnit);
+  return {1, grid.down, grid.band / Pass::kRows};
+}
+
+void run(Pass& pass, const Split& split, const Fourier& fourier) {
+  const int width = pass.out.layout.width, power_rows = split.residues() * split.plane.height;
+  const size_t power_stride = round_up(width, Split::kSlack) * sizeof(cl_float);
+  const BlockRef extremes = pass.scratch(kExtremes, kExtremesBytes);
+  const Image bins = {pass.scratch(kBins, (static_cast<size_t>(width) * power_rows + Split::kSlack) * split.bin_bytes),
+                      {}};
+  const Image powers = {pass.scratch(kPowers, power_stride * power_rows), {{0, power_stride, width, power_rows}}};
+  pass.launch("step_down", grid_for(pass, split, split.across * split.plane.height), pass.work.input, bins, extremes);
+  fourier.launch(pass, *bins.block, kSpare);
+  pass.launch("step_across", grid_for(pass, split, power_rows), bins, powers, extremes);
+  pass.launch("draw_spectrum", pass.blocks(width, power_rows, kGroupsPerUnit), powers, pass.out, extremes);
 }
 
 class Dft : public OperationWith<Settings> {
   Plan plan(const Stream& stream) override {
     const bool is_double = takes_doubles(settings().precision, *stream.context);
-    // One for each track, so that neither waits for the other's buffer. They share their programs.
-    const auto fouriers = std::make_shared<std::deque<Fourier>>();
-    for (int track = 0; track < stream.context->tracks.count(); ++track)
-      fouriers->emplace_back(stream.context, Size{stream.in.width, stream.in.height},
-                             is_double ? sizeof(cl_double) : sizeof(cl_float));
-    const Code* code = intern({.files = {"spectrum.cl"},
-                               .defines = {{"IS_DOUBLE", is_double}},
-                               .kernels = {"take_samples", "find_extremes", "draw_spectrum"},
-                               .gpu_lanes = 1});
-    return stream.plan_each_plane([&](const PixelFormat&) -> std::vector<Stage> {
-      return {{.slot = Slot::sink,
-               .code = code,
-               .values = {{fouriers->front().takes_complex}},
-               .run = [fouriers](Pass& pass) { run(pass, fouriers->at(pass.work.track)); },
-               .takes_source = false,
-               .foreign_programs = fouriers->front().programs}};
-    });
+    const Split split(*stream.context, {stream.in.width, stream.in.height},
+                      is_double ? sizeof(cl_double2) : sizeof(cl_float2));
+    const auto fourier =
+        std::make_shared<const Fourier>(*stream.context, split.plane, split.across * split.residues(), split.bin_bytes);
+    const Stage stage{
+        .slot = Slot::sink,
+        .code = intern({.files = {"spectrum.cl", "fourier_steps.cl", "fourier_down.cl", "fourier_across.cl"},
+                        .defines = {{"IS_DOUBLE", is_double}},
+                        .kernels = {"step_down", "step_across", "draw_spectrum"},
+                        .gpu_lanes = 1}),
+        .values = {{split.across, split.down, split.plane.width, split.plane.height}},
+        .table = split.roots(stream.context),
+        .run = [split, fourier](Pass& pass) { run(pass, split, *fourier); },
+        .takes_source = false,
+        .foreign_programs = fourier->programs};
+    return stream.plan_each_plane([&](const PixelFormat&) { return std::vector{stage}; });
   }
 };
 

@@ -1,17 +1,17 @@
 // VkFFT has no hooks, so macros turn a few of its calls to this file. Its programs then come from our cache, and its
-// launches are noted once and repeated for each frame with our events.
+// launches are noted once and repeated for each frame with our events and buffers.
 #include "gst/elements/fourier.h"
 
 #include <algorithm>
 #include <clocale>
 #include <cstdint>
 
-#include "gst/base/arithmetic.h"
-
 namespace gstcl {
 namespace {
 
-constexpr int kBinsInRun = 16;
+struct NotedLaunch : ForeignLaunch {
+  std::array<bool, 2> is_spare;  // the buffer that it reads, and the one that it writes
+};
 
 // While it lives, VkFFT's calls on this thread come to it.
 class Planner {
@@ -31,8 +31,10 @@ class Planner {
   const Context& context;
   ForeignPrograms& programs;
   const size_t bin_bytes;
-  std::vector<ForeignLaunch>* launches =
-      nullptr;  // null while VkFFT makes its tables, with launches that must really run
+  // Null while VkFFT makes its tables, with launches that must really run.
+  std::vector<NotedLaunch>* launches = nullptr;
+  cl_mem bins = nullptr;
+  std::array<bool, 2> is_spare = {};  // of the next launch
   std::exception_ptr fault;
 
  private:
@@ -85,16 +87,23 @@ cl_program built_program(cl_context, cl_uint, const char** text, const size_t*, 
   }
 }
 
+cl_int note_argument(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  Planner& planner = *Planner::current;
+  if (index < planner.is_spare.size()) planner.is_spare[index] = *static_cast<const cl_mem*>(value) != planner.bins;
+  return clSetKernelArg(kernel, index, size, value);
+}
+
 cl_int note_launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
                    const size_t* global, const size_t* local, cl_uint, const cl_event*, cl_event*) {
-  std::vector<ForeignLaunch>* launches = Planner::current->launches;
+  std::vector<NotedLaunch>* launches = Planner::current->launches;
   if (!launches) return clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, 0, nullptr, nullptr);
   // A kernel keeps only one set of arguments.
   if (std::any_of(launches->begin(), launches->end(),
-                  [&](const ForeignLaunch& other) { return other.kernel() == kernel; }))
+                  [&](const NotedLaunch& other) { return other.kernel() == kernel; }))
     return CL_INVALID_OPERATION;
   launches->push_back(
-      {"VkFFT", cl::Kernel(kernel, true), {global[0], global[1], global[2]}, {local[0], local[1], local[2]}});
+      {{"VkFFT", cl::Kernel(kernel, true), {global[0], global[1], global[2]}, {local[0], local[1], local[2]}},
+       Planner::current->is_spare});
   return CL_SUCCESS;
 }
 
@@ -105,6 +114,7 @@ cl_int note_launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
 #define clGetDeviceInfo gstcl::get_device_info
 #define clCreateProgramWithSource gstcl::built_program
 #define clBuildProgram(...) CL_SUCCESS
+#define clSetKernelArg gstcl::note_argument
 #define clEnqueueNDRangeKernel gstcl::note_launch
 #define setlocale(...) nullptr
 // NOLINTEND(readability-identifier-naming)
@@ -125,33 +135,6 @@ cl_int note_launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
 
 namespace gstcl {
 namespace {
-
-// VkFFT splits a real row that outgrows local memory into halves, so it cannot be odd. A row with a large prime
-// factor is padded up to fourfold.
-bool needs_complex(const Context& context, int width, size_t bin_bytes) {
-  return width % 2 == 1 && width > 1 && 4 * bin_bytes * width > local_memory_on(context.device->info, bin_bytes);
-}
-
-// Else VkFFT takes Bluestein's way round, through a transform of twice the length or more.
-bool has_small_factors(int length) {
-  for (const int radix : {2, 3, 5, 7, 11, 13}) {
-    while (length % radix == 0) length /= radix;
-  }
-  return length == 1;
-}
-
-Image bins_for(const ContextRef& context, Size frame, bool takes_complex, size_t bin_bytes) {
-  const int half = frame.width / 2 + 1;
-  const size_t stride = round_up(takes_complex ? frame.width : half, kBinsInRun) * bin_bytes;
-  return {std::make_shared<Block>(context, stride * frame.height), {{0, stride, half, frame.height}}};
-}
-
-// VkFFT sizes its second buffer without the padding of rows, and version 1.2 by the first axis that needs one.
-void enlarge_temporary_buffer(const VkFFTConfiguration& made, const cl::Context& context) {
-  if (!made.allocateTempBuffer) return;
-  cl::Buffer buffer(context, CL_MEM_READ_WRITE, std::max(*made.tempBufferSize, *made.bufferSize));
-  std::swap(buffer(), *made.tempBuffer);
-}
 
 // VkFFT 1.2 forgets those of Bluestein's way back, and they would keep the whole OpenCL context alive.
 void release_return_kernels(VkFFTPlan& plan) {
@@ -177,73 +160,87 @@ struct Fourier::Application {
 
   cl_device_id device;
   cl_context context;
-  cl_mem buffer;
-  uint64_t buffer_size;
+  cl::Buffer stand_in;  // for the bins, which each launch is given later
+  uint64_t bins_bytes, spare_bytes;
   VkFFTApplication vkfft;
   bool is_made;
-  std::vector<ForeignLaunch> launches;
+  std::vector<NotedLaunch> launches;
 };
 
-Fourier::Fourier(const ContextRef& context, Size frame, size_t real_bytes)
-    : frame(frame),
-      takes_complex(needs_complex(*context, frame.width, 2 * real_bytes)),
-      bins(bins_for(context, frame, takes_complex, 2 * real_bytes)),
-      application_(std::make_unique<Application>()) {
-  const size_t bin_bytes = 2 * real_bytes;
-  Application& application = *application_;
-  WaitList nothing{context->upload};
-  application.device = context->device->info.handle();
-  application.context = context->device->context();
-  application.buffer = bins.block->before_write(nothing);
-  application.buffer_size = bins.block->size();
+bool Fourier::has_small_factors(int length) {
+  for (const int radix : {2, 3, 5, 7, 11, 13}) {
+    while (length % radix == 0) length /= radix;
+  }
+  return length == 1;
+}
 
+int Fourier::most_bins_at_once(const Context& context, size_t bin_bytes) {
+  return static_cast<int>(local_memory_on(context.device->info, bin_bytes) / bin_bytes);
+}
+
+Fourier::Fourier(const Context& context, Size plane, int planes, size_t bin_bytes)
+    : application_(std::make_unique<Application>()) {
   VkFFTConfiguration wanted{};
+  // It refuses an axis of length 1.
+  for (const int length : {plane.width, plane.height}) {
+    if (length > 1) wanted.size[wanted.FFTdim++] = length;
+  }
+  if (wanted.FFTdim == 0) return;
+  wanted.size[wanted.FFTdim] = planes;
+
+  Application& application = *application_;
+  application.device = context.device->info.handle();
+  application.context = context.device->context();
+  application.stand_in = cl::Buffer(context.device->context, CL_MEM_READ_WRITE, bin_bytes);
+  application.bins_bytes = bin_bytes * plane.width * plane.height * planes;
   wanted.device = &application.device;
   wanted.context = &application.context;
-  wanted.buffer = &application.buffer;
-  wanted.bufferSize = &application.buffer_size;
-  // It refuses an axis of length 1.
-  wanted.FFTdim = frame.height > 1 ? 2 : 1;
-  wanted.size[0] = std::max(frame.width, 2);
-  wanted.size[1] = frame.height;
-  wanted.bufferStride[0] = bins.layout.stride / bin_bytes;
-  wanted.bufferStride[1] = wanted.bufferStride[0] * frame.height;
-  wanted.performR2C = !takes_complex;
+  wanted.buffer = &application.stand_in();
+  wanted.bufferSize = &application.bins_bytes;
   // doublePrecisionFloatMemory would save memory, but version 1.2 makes NaN of it with large prime factors.
-  wanted.doublePrecision = real_bytes == sizeof(cl_double);
+  wanted.doublePrecision = bin_bytes == sizeof(cl_double2);
   wanted.makeForwardPlanOnly = 1;
   // Tables of sines are more exact than native_sin(), and on a CPU faster.
   wanted.useLUT = 1;
-  // With few columns to a work group they take one pass, and no second buffer. A GPU is faster in two passes, and
-  // Bluestein's tables would ignore the setting.
-  if (context->cpu_schedule && has_small_factors(frame.width) && has_small_factors(frame.height)) {
-    const bool two_fit = 2 * bin_bytes * frame.height <= local_memory_on(context->device->info, bin_bytes);
-    wanted.coalescedMemory = (two_fit ? 2 : 1) * bin_bytes;
-  }
+  // A CPU runs the work items of a group in turn, and gains nothing from more.
+  if (context.cpu_schedule) wanted.aimThreads = 1;
 
-  Planner planner(*context, *programs, bin_bytes);
+  Planner planner(context, *programs, bin_bytes);
   VkFFTResult result = initializeVkFFT(&application.vkfft, wanted);
   application.is_made = result == VKFFT_SUCCESS;
   if (application.is_made) {
-    enlarge_temporary_buffer(application.vkfft.configuration, context->device->context);
-    cl_command_queue queue = context->tracks[0]();
+    cl_command_queue queue = context.tracks[0]();
     VkFFTLaunchParams where{};
     where.commandQueue = &queue;
     planner.launches = &application.launches;
+    planner.bins = application.stand_in();
     result = VkFFTAppend(&application.vkfft, -1, &where);
   }
   if (planner.fault) std::rethrow_exception(planner.fault);
   if (result != VKFFT_SUCCESS) {
     throw Error(GST_LIBRARY_ERROR_FAILED,
-                join("VkFFT cannot transform a ", frame, " frame on ", context->device->info.name, ": ",
+                join("VkFFT cannot transform planes of ", plane, " on ", context.device->info.name, ": ",
                      result == VKFFT_ERROR_FAILED_TO_ALLOCATE ? "out of memory" : join("VkFFTResult ", result)));
+  }
+  // Each track has a spare buffer of its own instead.
+  if (const VkFFTConfiguration& made = application.vkfft.configuration; made.allocateTempBuffer) {
+    application.spare_bytes = *made.tempBufferSize;
+    clReleaseMemObject(std::exchange(*made.tempBuffer, nullptr));
   }
 }
 
 Fourier::~Fourier() = default;
 
-void Fourier::launch(Pass& pass) const {
-  for (const ForeignLaunch& launch : application_->launches) pass.launch_foreign(launch, *bins.block, *bins.block);
+void Fourier::launch(Pass& pass, Block& bins, size_t spare_index) const {
+  const auto block = [&](bool is_spare) -> Block& {
+    return is_spare ? *pass.scratch(spare_index, application_->spare_bytes) : bins;
+  };
+  for (NotedLaunch& launch : application_->launches) {
+    pass.launch_foreign(launch, block(launch.is_spare[0]), block(launch.is_spare[1]), [&](cl_mem from, cl_mem to) {
+      launch.kernel.setArg(0, sizeof(cl_mem), &from);
+      launch.kernel.setArg(1, sizeof(cl_mem), &to);
+    });
+  }
 }
 
 }  // namespace gstcl

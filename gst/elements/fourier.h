@@ -1,24 +1,25 @@
-// The 2-D Fourier transform of a frame, by VkFFT.
+// A batch of 2-D Fourier transforms, by VkFFT.
 #pragma once
 
 #include "gst/filter/pass.h"
 
 namespace gstcl {
 
-// For frames of one size. It works in place, in a buffer of its own so it serves one track.
+// The planes hold complex numbers, and follow each other with no padding.
 class Fourier {
  public:
-  // Waits for the programs. `real_bytes` is the size of a float or of a double.
-  Fourier(const ContextRef& context, Size frame, size_t real_bytes);
+  // Waits for the programs. `bin_bytes` is the size of two floats or of two doubles.
+  Fourier(const Context& context, Size plane, int planes, size_t bin_bytes);
   ~Fourier();
 
-  void launch(Pass& pass) const;
+  // Whether a side is spared Bluestein's way round, through a transform of twice the length or more.
+  static bool has_small_factors(int length);
+  // The bins that a work group holds. A transform of more takes several passes, and a second buffer.
+  static int most_bins_at_once(const Context& context, size_t bin_bytes);
 
-  const Size frame;
-  // Whether each sample goes in as a pair of reals, or as one. A frame one pixel wide needs a second column of zeros.
-  const bool takes_complex;
-  // The bins from column 0 to the middle, as pairs of reals. Rows are padded to a multiple of 16 bins.
-  const Image bins;
+  // Transforms `bins` in place. It may use the scratch block `spare_index`.
+  void launch(Pass& pass, Block& bins, size_t spare_index) const;
+
   const std::shared_ptr<ForeignPrograms> programs = std::make_shared<ForeignPrograms>();
 
  private:

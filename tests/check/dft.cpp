@@ -50,7 +50,8 @@ void check_size(Harness& harness, Size size) {
 
 TEST(matches_exact_arithmetic_at_even_odd_and_prime_sizes) {
   Harness harness("cldft");
-  for (const Size size : {kSmooth, Size{3, 5}, Size{67, 37}}) check_size(harness, size);
+  for (const Size size : {kSmooth, Size{3, 5}, Size{67, 37}, Size{2 * 61, 71}, Size{17 * 6, 19 * 4}})
+    check_size(harness, size);
 }
 
 TEST(takes_a_single_pixel_row_or_column) {
@@ -129,7 +130,7 @@ TEST(frames_in_flight_stay_apart_and_on_the_device) {
 // At a prime length VkFFT also runs programs while it plans.
 TEST(a_second_process_compiles_nothing) {
   TempDir dir;
-  const Picture input("GRAY8", {68, 1}, scene);
+  const Picture input("GRAY8", {67, 1}, scene);
   const std::string line = join("filesrc location=\"", dir.write("in", bytes_of(pack(input).get())), "\" ! ",
                                 input.caps(), " ! cldft ! filesink location=\"", dir.path("out"), '"');
   const ChildReport first = run_in_child(line, {{"GST_CL_CACHE_DIR", dir.path("cache")}});
