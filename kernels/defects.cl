@@ -24,24 +24,39 @@ INLINE Ints meets_itself(Ints i, int step, int size) {
   return step == 0 || size == 2 ? (Ints)-1 : i == (step < 0 ? 1 : size - 2);
 }
 
-INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
-  const Ints columns = loaded->x + LANE_INDEX;
-  UNROLLED(i, ROWS) {
+// The highest of the eight nearest samples of a lane's colour, or the lowest. `is_at_edge` and `highest` are constants.
+INLINE Ints extreme(const Job* job, const Loaded* loaded, int i, bool is_at_edge, bool highest) {
 #define AT(dx, dy) SHIFTED(Ints, loaded->rows[2 + i + (dy)], dx)
-    const Ints centre = AT(0, 0), rows = loaded->y + i;
-    Ints lowest = 65536, highest = -1;
-    UNROLLED(k, 9) {
-      const int right = k % 3 - 1, down = k / 3 - 1;
-      const Ints is_near = right && down ? IS_GREEN(i) : (Ints)0;
-      const Ints neighbour = is_near ? AT(right, down) : AT(2 * right, 2 * down);
-      const Ints is_itself =
-          ~is_near & meets_itself(columns, 2 * right, job->in.width) & meets_itself(rows, 2 * down, job->in.height);
-      lowest = is_itself ? lowest : min(lowest, neighbour);
-      highest = is_itself ? highest : max(highest, neighbour);
-    }
-    const Ints mended = centre - highest > THRESHOLD(job)  ? highest
-                        : lowest - centre > THRESHOLD(job) ? lowest
-                                                           : centre;
-    block[i].channel[0] = AS_WORDS(highest < 0 ? centre : mended);
+#define EXTREME(a, b) (highest ? max(a, b) : min(a, b))
+  Ints far[3][3];
+  UNROLLED(down, 3) UNROLLED(right, 3) {
+    const Ints is_itself = meets_itself(loaded->x + LANE_INDEX, 2 * right - 2, job->in.width) &
+                           meets_itself((Ints)(loaded->y + i), 2 * down - 2, job->in.height);
+    const Ints sample = AT(2 * right - 2, 2 * down - 2);
+    far[down][right] = is_at_edge ? (is_itself ? (Ints)(highest ? -1 : 65536) : sample) : sample;
+  }
+  // In pairs along a row, which the block's other rows use too.
+#define FAR_PAIR(down) EXTREME(far[down][0], far[down][2])
+#define NEAR_PAIR(dy) EXTREME(AT(-1, dy), AT(1, dy))
+  const Ints diagonal = IS_GREEN(i) ? EXTREME(NEAR_PAIR(-1), NEAR_PAIR(1)) : EXTREME(FAR_PAIR(0), FAR_PAIR(2));
+  return EXTREME(EXTREME(EXTREME(far[0][1], far[2][1]), FAR_PAIR(1)), diagonal);
+}
+
+INLINE void mend(const Job* job, const Loaded* loaded, bool is_at_edge, Pixels block[ROWS]) {
+  UNROLLED(i, ROWS) {
+    const Ints centre = AT(0, 0), highest = extreme(job, loaded, i, is_at_edge, true);
+    const Ints closest = min(max(centre, extreme(job, loaded, i, is_at_edge, false)), highest);
+    Ints is_defect = AS_WORDS(centre - closest + THRESHOLD(job)) > (uint)(2 * THRESHOLD(job));
+    if (is_at_edge) is_defect &= highest >= 0;
+    block[i].channel[0] = AS_WORDS(is_defect ? closest : centre);
+  }
+}
+
+INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
+  const int x = loaded->x, y = loaded->y;
+  if (x == 0 || y == 0 || x + LANES + 2 > job->in.width || y + ROWS + 2 > job->in.height) {
+    mend(job, loaded, true, block);
+  } else {
+    mend(job, loaded, false, block);
   }
 }

@@ -43,50 +43,59 @@ INLINE int sample_at(global const uchar* row, uint x) {
 }
 
 #if CPU_SCHEDULE
-// The samples from 2 to 17 of a row that starts at `at`.
-INLINE Ints samples_past_two(global const uchar* at) {
-#if SAMPLE_BITS == 32
-  return LOAD(int, 16, global, at + 8);
-#elif SAMPLE_BITS == 16
-  const ushort16 words = LOAD(ushort, 16, global, at + 4);
-  return CONVERT(int16, PACKING == PACKING_BIG_ENDIAN ? words << (ushort)8 | words >> (ushort)8 : words);
-#elif SAMPLE_BITS == 8
-  return CONVERT(int16, LOAD(uchar, 16, global, at + 2));
+// The most samples right of `x` that window_at() touches.
+#define WINDOW_END (SAMPLE_BITS % 8 ? 24 : 18)
+
+#if SAMPLE_BITS % 8
+// A quarter of the lanes has a load of its own, since bytes move fastest within 16. Each word gets the bytes of a left
+// sample and of a right one.
+INLINE Window window_at(global const uchar* row, int x) {
+  global const uchar* at = row + (uint)x * SAMPLE_BITS / 8 - SAMPLE_BITS / 2;
+#define QUARTER(i)                                                                                                    \
+  as_uint4(SHUFFLE(uchar16, LOAD(uchar, 16, global, at + (i)*SAMPLE_BITS / 2), (uchar16)0, LOW_BYTE(2), HIGH_BYTE(2), \
+                   LOW_BYTE(6), HIGH_BYTE(6), LOW_BYTE(3), HIGH_BYTE(3), LOW_BYTE(7), HIGH_BYTE(7), LOW_BYTE(4),      \
+                   HIGH_BYTE(4), LOW_BYTE(8), HIGH_BYTE(8), LOW_BYTE(5), HIGH_BYTE(5), LOW_BYTE(9), HIGH_BYTE(9)))
+  const Words pairs = (Words)(QUARTER(0), QUARTER(1), QUARTER(2), QUARTER(3));
+  const Words both = PACKING_SAMPLES(PACKING, SAMPLE_BITS, AS_WORDS(LANE_INDEX + 2), pairs, 0x10001);
+  const Window window = {AS_INTS(both & 0xffff), AS_INTS(both >> 16)};
+  return window;
+}
 #else
-  // Each quarter has a load of its own, since bytes move fastest within 16.
-#define QUARTER(i)                                                                                                   \
-  as_int4(SHUFFLE(uchar16, LOAD(uchar, 16, global, at + (i)*SAMPLE_BITS / 2), (uchar16)0, LOW_BYTE(2), HIGH_BYTE(2), \
-                  16, 16, LOW_BYTE(3), HIGH_BYTE(3), 16, 16, LOW_BYTE(4), HIGH_BYTE(4), 16, 16, LOW_BYTE(5),         \
-                  HIGH_BYTE(5), 16, 16))
-  const Ints pairs = (Ints)(QUARTER(0), QUARTER(1), QUARTER(2), QUARTER(3));
-  return PACKING_SAMPLE(PACKING, SAMPLE_BITS, LANE_INDEX + 2, pairs);
-#endif
+INLINE Ints samples_from(global const uchar* row, int x) {
+  const Ints samples = AS_INTS(load_run_as(row + x * (SAMPLE_BITS / 8), SAMPLE_BITS / 8).word[0]);
+  if (PACKING != PACKING_BIG_ENDIAN) return samples;
+  const ushort16 words = CONVERT(ushort16, samples);
+  return CONVERT(int16, words << (ushort)8 | words >> (ushort)8);
 }
 
-// `count` is a constant, at most 8.
-INLINE void load_windows(global const uchar** rows, int count, int x, int width, int reach, Window* windows) {
-  if (x > 0 && x + (SAMPLE_BITS % 8 ? 26 : 18) <= width) {
-    UNROLLED(i, 8) if (i < count) {
-      global const uchar* at = rows[i] + (uint)x * SAMPLE_BITS / 8;
-      windows[i].left = samples_past_two(at - SAMPLE_BITS / 2);
-      windows[i].right = samples_past_two(at);
-    }
-    return;
-  }
-#if HAS_PERMUTE && SAMPLE_BITS % 8 == 0
-  if (width >= LANES) {
-    UNROLLED(side, 2) {
-      const int first = x - 2 + 4 * side, start = min(max(first, 0), width - LANES);
-      const Ints columns = max(first + LANE_INDEX, -first - LANE_INDEX);
-      const Words offsets = AS_WORDS(min(columns, 2 * width - 2 - columns) - start) & 15;
-      UNROLLED(i, 8) if (i < count) {
-        const Words inside = AS_WORDS(samples_past_two(rows[i] + (start - 2) * (SAMPLE_BITS / 8)));
-        *(side == 0 ? &windows[i].left : &windows[i].right) = AS_INTS(permute(inside, offsets));
-      }
-    }
-    return;
-  }
+INLINE Window window_at(global const uchar* row, int x) {
+  const Window window = {samples_from(row, x - 2), samples_from(row, x + 2)};
+  return window;
+}
 #endif
+
+// `count` is a constant, at most 8. Between other rows, a window at the edge may read into them and be put right after.
+INLINE void load_windows(global const uchar** rows, int count, bool is_between_rows, int x, int width, int reach,
+                         Window* windows) {
+  const bool is_inside = x > 0 && x + WINDOW_END <= width;
+  if (is_inside || HAS_PERMUTE && is_between_rows && width >= WINDOW_END) {
+    UNROLLED(i, 8) if (i < count) windows[i] = window_at(rows[i], x);
+#if HAS_PERMUTE
+    if (is_inside) return;
+    Words picks[2];
+    UNROLLED(side, 2) {
+      const Ints columns = x - 2 + 4 * side + LANE_INDEX, from_start = max(columns, -columns);
+      const Ints offsets = max(min(from_start, 2 * width - 2 - from_start) - (x - 2), (Ints)0);
+      picks[side] = AS_WORDS(offsets < LANES ? offsets : offsets + LANES - 4);
+    }
+    UNROLLED(i, 8) if (i < count) {
+      const Words left = AS_WORDS(windows[i].left), right = AS_WORDS(windows[i].right);
+      windows[i].left = AS_INTS(permute2(left, right, picks[0]));
+      windows[i].right = AS_INTS(permute2(left, right, picks[1]));
+    }
+#endif
+    return;
+  }
   int samples[8][20];
   ROLLED(k, 20) UNROLLED(i, 8) if (i < count) samples[i][k] = sample_at(rows[i], mirrored(x - 2 + k, width));
   UNROLLED(i, 8) if (i < count) {
@@ -145,7 +154,8 @@ INLINE Window mirror_edges(Window window, int x, int width, int reach) {
   return mirrored;
 }
 
-INLINE void load_windows(global const uchar** rows, int count, int x, int width, int reach, Window* windows) {
+INLINE void load_windows(global const uchar** rows, int count, bool is_between_rows, int x, int width, int reach,
+                         Window* windows) {
   UNROLLED(i, 8) if (i < count) windows[i] = window_in_row(rows[i], x, width);
   if (reach > 0 && (x == 0 || x + LANES + reach > width)) {
     UNROLLED(i, 8) if (i < count) windows[i] = mirror_edges(windows[i], x, width, reach);
@@ -157,11 +167,12 @@ INLINE void load_windows(global const uchar** rows, int count, int x, int width,
 INLINE void load_block_windows(Frame in, const Place* place, int reach, Window* windows) {
   const int top = place->y - reach, count = ROWS + 2 * reach;
   global const uchar* rows[8];
-  if (top >= 0 && top + count <= in.height) {
+  // Without the branch, a CPU works the rows out once for all their blocks.
+  if (!CPU_SCHEDULE && top >= 0 && top + count <= in.height) {
     UNROLLED(i, 8) rows[i] = row_of(in, top + i);
   } else {
     UNROLLED(i, 8) rows[i] = row_of(in, mirrored(top + i, in.height));
   }
   UNROLLED(i, ROWS) PREFETCH(row_of(in, top + count + i) + (uint)place->x * SAMPLE_BITS / 8);
-  load_windows(rows, count, place->x, in.width, reach, windows);
+  load_windows(rows, count, top > 0 && top + count < in.height, place->x, in.width, reach, windows);
 }

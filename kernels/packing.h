@@ -25,8 +25,10 @@
        : (i) * (bits) / 8 + ((packing) == PACKING_LITTLE_ENDIAN || (packing) == PACKING_BIT_STREAM))
 
 // The sample, from low byte | high byte << 8. It works on vectors too.
-#define PACKING_SAMPLE(packing, bits, i, pair)                                                      \
-  ((packing) == PACKING_MIPI || (packing) == PACKING_GIGE                                           \
-       ? ((pair) >> 8 << ((bits)-8)) |                                                              \
-             (((pair) >> ((i) & (PACKING_GROUP(bits) - 1)) * ((bits)-8)) & ((1 << ((bits)-8)) - 1)) \
-       : ((pair) >> ((i) * (bits)&7)) & ((1 << (bits)) - 1))
+#define PACKING_SAMPLE(packing, bits, i, pair) PACKING_SAMPLES(packing, bits, i, pair, 1)
+// The same for each half of a word that has a 1 in `halves`. The samples lie a multiple of four apart.
+#define PACKING_SAMPLES(packing, bits, i, pairs, halves)                                                        \
+  ((packing) == PACKING_MIPI || (packing) == PACKING_GIGE                                                       \
+       ? (((pairs) >> (16 - (bits))) & (255 << ((bits)-8)) * (halves)) |                                        \
+             (((pairs) >> ((i) & (PACKING_GROUP(bits) - 1)) * ((bits)-8)) & ((1 << ((bits)-8)) - 1) * (halves)) \
+       : ((pairs) >> ((i) * (bits)&7)) & ((1 << (bits)) - 1) * (halves))

@@ -27,7 +27,8 @@ raw::Format in_words(raw::Format mosaic, int bits) {
 }
 
 Step defect_step(const Stream& stream, const raw::Format& mosaic, double threshold) {
-  const GstVideoInfo result = video_info(GST_VIDEO_FORMAT_GRAY16_LE, stream.in.width, stream.in.height);
+  const GstVideoFormat format = mosaic.stored_bits == 8 ? GST_VIDEO_FORMAT_GRAY8 : GST_VIDEO_FORMAT_GRAY16_LE;
+  const GstVideoInfo result = video_info(format, stream.in.width, stream.in.height);
   const Stage stage{.slot = Slot::source,
                     .code = intern(reading(mosaic, {"defects.cl"}, {})),
                     .values = {{static_cast<cl_int>(threshold * ((1 << mosaic.depth) - 1))}},
@@ -107,7 +108,7 @@ Plan demosaic_plan(const Stream& stream, const Development& development) {
   raw::Format mosaic = stream.sensor.value();
   if (development.defect_threshold > 0) {
     plan.push_back(defect_step(stream, mosaic, development.defect_threshold));
-    mosaic = in_words(mosaic, 16);
+    if (mosaic.stored_bits > 8) mosaic = in_words(mosaic, 16);
   }
 
   // Other than full-range RGB and grey, the output is converted from RGB that keeps the sensor's precision.
