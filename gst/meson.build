@@ -24,6 +24,7 @@ element_parts = [
   'dump_parser',
   'fourier',
   'fourier_split',
+  'framing',
   'gaussian_stages',
   'gaussian_weights',
   'morphology_passes',

@@ -1,14 +1,14 @@
 // Sink: hands the pixels, as they come, to an output. The host gives each work group a band of a strip.
 
-#if CPU_SCHEDULE || LANES == RUN && OUT_PLANES == 1
-INLINE void convert_block(const Job* job, int x, int y, PairSums* carried) {
-  Pixels block[ROWS];
-  fetch(job, place_at(x, y, job->out, BORDER_REPLICATE), block);
-  PackedRun runs[ROWS];
-  UNROLLED(i, ROWS) runs[i] = as_run(pack(block[i]));
-  put_block(job, x, y, runs, carried);
+#if LANES == RUN
+INLINE void fetch_block(const Job* job, int x, int y, RunPixels block[ROWS]) {
+  Pixels pixels[ROWS];
+  fetch(job, place_at(x, y, job->out, BORDER_REPLICATE), pixels);
+  UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) block[i].channel[c] = pixels[i].channel[c];
 }
+#endif
 
+#if CPU_SCHEDULE || LANES == RUN && OUT_PLANES == 1
 KERNEL(convert) {
   BEGIN_JOB;
   // A CPU streams whole rows faster than strips, so its groups share out the rows of their band instead.
@@ -17,7 +17,37 @@ KERNEL(convert) {
   const int bottom = min(min(top + share, ((int)get_group_id(1) + 1) * band), job.out.height);
   PairSums carried = {{0}};
   _Pragma("unroll 1") for (int y = top; y < bottom; y += ROWS) {
-    EACH_COLUMN(x, job.out.width) convert_block(&job, x, y, &carried);
+    EACH_COLUMN(x, job.out.width) {
+      RunPixels block[ROWS];
+      fetch_block(&job, x, y, block);
+      put_block(&job, x, y, block, &carried);
+    }
+  }
+}
+#elif LANES == RUN
+// Each work item passes its last column to the next. The first is only there for that.
+KERNEL(convert) {
+  local uint2 last_columns[COLOURS][GROUP];
+  BEGIN_JOB;
+  const int x = get_group_id(0) * STRIP_WIDTH(0) + (ITEM - 1) * RUN, top = get_group_id(1) * band;
+  const bool is_inside = x >= 0 && x < job.out.width;
+  _Pragma("unroll 1") for (int y = top; y < min(top + band, job.out.height); y += ROWS) {
+    PairSums sums = {{0}};
+    if (is_inside) {
+      PackedRun runs[ROWS];
+      RunPixels block[ROWS];
+      fetch_block(&job, x, y, block);
+      sums = convert_block(&job, block, y, runs);
+      if (ITEM > 0) put_first_plane(job.out, x, y, runs);
+    }
+    UNROLLED(c, COLOURS) last_columns[c][ITEM] = sums.odd[c].zw;
+    GROUP_BARRIER();
+    if (is_inside && ITEM > 0) {
+      PairSums before;
+      UNROLLED(c, COLOURS) before.odd[c] = last_columns[c][ITEM - 1].xyxy;
+      put_chroma(&job, x, y, &before, &sums);
+    }
+    GROUP_BARRIER();
   }
 }
 #else

@@ -24,7 +24,7 @@ INLINE Words clipped(const Job* job, Words pixels) {
   Words result = 0;
   UNROLLED(c, 3) {
     const Words colour = bytes_of(pixels, IN_COLOUR_BYTE + c);
-    result |= (LIMITED(colour, BLACK(job), WHITE(job))) << 8 * (IN_COLOUR_BYTE + c);
+    result |= ((LIMITED(colour, BLACK(job), WHITE(job))) - BLACK(job)) << 8 * (IN_COLOUR_BYTE + c);
   }
   return result;
 }

@@ -15,21 +15,20 @@
 #define RUN_INDEX (int4)(0, 1, 2, 3)
 #endif
 
-// The colours of ROWS runs.
+// As Pixels, but always a run of them.
 typedef struct {
-  Run rows[ROWS][COLOURS];
-} Colours;
+  Run channel[CHANNELS];
+} RunPixels;
 
-INLINE Colours colours_of(const Job* job, const PackedRun runs[ROWS]) {
-  Colours colours;
-#define EACH_COLOUR UNROLLED(i, ROWS) UNROLLED(c, COLOURS) colours.rows[i][c]
-  EACH_COLOUR = CHANNEL_OF(runs[i], FIRST_COLOUR + c);
-  // The limits of the output do not clip a colour in YUV, which has room beyond them, nor in a grey made of three.
-  if ((OUT_PLANES > 1 || COLOURS > OUT_CHANNELS) && (LOWEST(job) > 0 || HIGHEST(job) < FULL_SCALE)) {
-    EACH_COLOUR = LIMITED(colours.rows[i][c], LOWEST(job), HIGHEST(job));
+INLINE void colours_of(const Job* job, RunPixels pixels, Run colours[COLOURS]) {
+  UNROLLED(c, COLOURS) colours[c] = pixels.channel[FIRST_COLOUR + c];
+  // Black comes off here, where that is exact: a narrow range would magnify a rounded offset.
+  if (LOWEST(job) > 0 || HIGHEST(job) < FULL_SCALE) {
+    UNROLLED(c, COLOURS) colours[c] = (LIMITED(colours[c], LOWEST(job), HIGHEST(job))) - LOWEST(job);
   }
-  return colours;
 }
+
+#define ALPHA_OF(pixels) (pixels).channel[FIRST_COLOUR ? 0 : CHANNELS - 1]
 
 INLINE float4 matrix_row(const Job* job, int row) {
   const int16 matrix = job->output_values;
@@ -47,11 +46,11 @@ INLINE FloatRun converted(const Job* job, int row, const Run colours[COLOURS], i
   return LIMITED(level, (FloatRun)0, (FloatRun)OUT_FULL_SCALE);
 }
 
-INLINE PackedRun converted_pixels(const Job* job, PackedRun run, const Run colours[COLOURS]) {
+INLINE PackedRun converted_pixels(const Job* job, RunPixels pixels, const Run colours[COLOURS]) {
   const float alpha_scale = DEPTH == OUT_DEPTH ? 1.0f : DEPTH == 8 ? 257.0f : 0x1.fe01fep-9f;
   FloatRun levels[4];
   levels[OUT_FIRST_COLOUR ? 0 : 3] =
-      CHANNELS == 4 ? RUN_TO_FLOATS(CHANNEL_OF(run, FIRST_COLOUR ? 0 : 3)) * alpha_scale : (FloatRun)OUT_FULL_SCALE;
+      CHANNELS == 4 ? RUN_TO_FLOATS(ALPHA_OF(pixels)) * alpha_scale : (FloatRun)OUT_FULL_SCALE;
   UNROLLED(c, OUT_CHANNELS == 1 ? 1 : 3) levels[OUT_FIRST_COLOUR + c] = converted(job, c, colours, 1);
   return pack_levels_as(levels, OUT_CHANNELS, OUT_DEPTH, OUT_FIRST_BYTE);
 }
@@ -68,13 +67,13 @@ INLINE bool only_copies(const Job* job, bool reverses) {
   return copies;
 }
 
-INLINE PackedRun copied_pixels(PackedRun run, bool reverses) {
+INLINE PackedRun copied_pixels(RunPixels pixels, bool reverses) {
   const int first = OUT_FIRST_BYTE + OUT_FIRST_COLOUR;
-  const Run alpha = CHANNELS == 4 && OUT_CHANNELS == 4 ? CHANNEL_OF(run, FIRST_COLOUR ? 0 : 3) : (Run)255;
-  PackedRun pixels = {{alpha << (first ? 0 : 24)}};
-  UNROLLED(c, 3)
-  pixels.word[0] |= CHANNEL_OF(run, FIRST_COLOUR + (COLOURS == 1 ? 0 : reverses ? 2 - c : c)) << 8 * (first + c);
-  return pixels;
+  PackedRun run = {{(CHANNELS == 4 && OUT_CHANNELS == 4 ? ALPHA_OF(pixels) : (Run)255) << (first ? 0 : 24)}};
+  UNROLLED(c, 3) {
+    run.word[0] |= pixels.channel[FIRST_COLOUR + (COLOURS == 1 ? 0 : reverses ? 2 - c : c)] << 8 * (first + c);
+  }
+  return run;
 }
 
 // The chroma of a block is worked out in one run, whose lanes take turns between the upper and the lower pair of rows.
@@ -94,18 +93,27 @@ typedef struct {
   Run even[COLOURS], odd[COLOURS];
 } PairSums;
 
-INLINE PairSums pair_sums(const Job* job, const Colours* colours, int top) {
-  PairSums sums;
-  UNROLLED(c, COLOURS) {
-    Run pairs[2];
-    UNROLLED(pair, 2) {
-      const bool takes_lower = top + 2 * pair + 1 < job->out.height && !IS_COSITED_DOWN(job);
-      const Run upper = colours->rows[2 * pair][c];
-      pairs[pair] = upper + ((RUN_INDEX < (takes_lower ? RUN : 0)) ? colours->rows[2 * pair + 1][c] : upper);
+// Makes the block's first plane, and the sums for its chroma.
+INLINE PairSums convert_block(const Job* job, const RunPixels block[ROWS], int top, PackedRun runs[ROWS]) {
+  Run pairs[2][COLOURS];
+  if (only_copies(job, false)) {
+    UNROLLED(i, ROWS) runs[i] = copied_pixels(block[i], false);
+  } else if (only_copies(job, true)) {
+    UNROLLED(i, ROWS) runs[i] = copied_pixels(block[i], true);
+  } else {
+    UNROLLED(i, ROWS) {
+      Run colours[COLOURS], *pair = pairs[i / 2];
+      colours_of(job, block[i], colours);
+      runs[i] = converted_pixels(job, block[i], colours);
+      const PASTE(int, RUN) counts = RUN_INDEX < (top + i < job->out.height && !IS_COSITED_DOWN(job) ? RUN : 0);
+      UNROLLED(c, COLOURS) pair[c] = i % 2 == 0 ? colours[c] : pair[c] + (counts ? colours[c] : pair[c]);
     }
-    sums.even[c] = EVEN_COLUMNS(pairs[0], pairs[1]);
-    sums.odd[c] = ODD_COLUMNS(pairs[0], pairs[1]);
   }
+  PairSums sums = {{0}};
+  if (OUT_PLANES > 1) UNROLLED(c, COLOURS) {
+      sums.even[c] = EVEN_COLUMNS(pairs[0][c], pairs[1][c]);
+      sums.odd[c] = ODD_COLUMNS(pairs[0][c], pairs[1][c]);
+    }
   return sums;
 }
 
@@ -154,33 +162,26 @@ INLINE void put_chroma(const Job* job, int x, int top, const PairSums* before, c
   }
 }
 
-// Writes the rows from `top`, an even one, that are inside the frame. `carried` goes from each block to the next on its
-// right; nothing is read from it at the frame's edge.
-INLINE void put_block(const Job* job, int x, int top, const PackedRun runs[ROWS], PairSums* carried) {
-  const Colours colours = colours_of(job, runs);
-  PackedRun pixels[ROWS];
-  if (only_copies(job, false)) {
-    UNROLLED(i, ROWS) pixels[i] = copied_pixels(runs[i], false);
-  } else if (only_copies(job, true)) {
-    UNROLLED(i, ROWS) pixels[i] = copied_pixels(runs[i], true);
-  } else {
-    UNROLLED(i, ROWS) pixels[i] = converted_pixels(job, runs[i], colours.rows[i]);
-  }
-  const Frame out = job->out;
+// Here and for chroma, `top` is even, and rows outside the frame are left out.
+INLINE void put_first_plane(Frame out, int x, int top, const PackedRun runs[ROWS]) {
   if (x + RUN <= out.width && top >= 0 && top + ROWS <= out.height && moves_runs_of(out, OUT_BYTES)) {
     UNROLLED(i, ROWS) {
       global uchar* at = row_of(out, top + i) + x * OUT_BYTES;
       UNROLLED(k, (OUT_BYTES + 3) / 4) PREFETCH(at + (size_t)ROWS * out.stride + 64 * k);
-      store_run_as(at, pixels[i], OUT_BYTES);
+      store_run_as(at, runs[i], OUT_BYTES);
     }
   } else {
-    UNROLLED(i, ROWS) if ((uint)(top + i) < (uint)out.height) put_run_as(out, x, top + i, pixels[i], OUT_BYTES);
+    UNROLLED(i, ROWS) if ((uint)(top + i) < (uint)out.height) put_run_as(out, x, top + i, runs[i], OUT_BYTES);
   }
-#if OUT_PLANES > 1
-  const PairSums sums = pair_sums(job, &colours, top);
-  put_chroma(job, x, top, carried, &sums);
+}
+
+// `carried` goes from each block to the next on its right. At the frame's edge its value does not count.
+INLINE void put_block(const Job* job, int x, int top, const RunPixels block[ROWS], PairSums* carried) {
+  PackedRun runs[ROWS];
+  const PairSums sums = convert_block(job, block, top, runs);
+  put_first_plane(job->out, x, top, runs);
+  if (OUT_PLANES > 1) put_chroma(job, x, top, carried, &sums);
   *carried = sums;
-#endif
 }
 
 // For a sink whose work items do not hold whole blocks. Its first RUN columns lie left of those that are written.
@@ -188,8 +189,12 @@ typedef struct {
   uint words[PIXEL_WORDS][ROWS][STRIP_COLUMNS];
 } Tile;
 
-INLINE void block_in(SHARED const Tile* tile, int column, PackedRun runs[ROWS]) {
-  UNROLLED(i, ROWS) UNROLLED(k, PIXEL_WORDS) runs[i].word[k] = *(SHARED const Run*)&tile->words[k][i][column];
+INLINE void block_in(SHARED const Tile* tile, int column, RunPixels block[ROWS]) {
+  UNROLLED(i, ROWS) {
+    PackedRun run;
+    UNROLLED(k, PIXEL_WORDS) run.word[k] = *(SHARED const Run*)&tile->words[k][i][column];
+    UNROLLED(c, CHANNELS) block[i].channel[c] = CHANNEL_OF(run, c);
+  }
 }
 
 // Writes the columns from `left` up to `right`.
@@ -197,13 +202,13 @@ INLINE void put_tile(const Job* job, SHARED const Tile* tile, int left, int righ
   PairSums carried;
   IN_GROUP(run, (right - left + RUN - 1) / RUN) {
     const int x = left + run * RUN;
-    PackedRun runs[ROWS];
+    RunPixels block[ROWS];
     if (OUT_PLANES > 1 && (!CPU_SCHEDULE || run == 0)) {
-      block_in(tile, x > 0 ? run * RUN : RUN, runs);
-      const Colours colours = colours_of(job, runs);
-      carried = pair_sums(job, &colours, top);
+      PackedRun unused[ROWS];
+      block_in(tile, x > 0 ? run * RUN : RUN, block);
+      carried = convert_block(job, block, top, unused);
     }
-    block_in(tile, RUN + run * RUN, runs);
-    put_block(job, x, top, runs, &carried);
+    block_in(tile, RUN + run * RUN, block);
+    put_block(job, x, top, block, &carried);
   }
 }

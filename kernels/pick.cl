@@ -29,7 +29,7 @@ INLINE void pick_runs(Frame in, global const uint* table, int16 values, int x, i
       EACH_RUN(i) {
         const PackedRun loaded = load_run(rows[i] + start * PIXEL_BYTES);
         UNROLLED(k, PIXEL_WORDS)
-        runs[i].word[k] = offsets >= 0 ? permute(loaded.word[k], as_uint16(offsets) & 15) : runs[i].word[k];
+        runs[i].word[k] = offsets >= 0 ? permute(loaded.word[k], as_uint16(offsets)) : runs[i].word[k];
       }
     }
 #endif
@@ -91,22 +91,26 @@ KERNEL(pick) {
 #else
 #if CPU_SCHEDULE
 // Whatever its pixels are, a row that keeps its order moves in whole vectors. It has at least one.
-INLINE void copy_row(global const uchar* from, global uchar* to, int bytes) {
+INLINE void copy_row(global const uchar* from, global const uchar* next, global uchar* to, int bytes) {
   const Run filler = PIXEL_BYTES == 4 ? FILLER(CHANNELS, FIRST_BYTE) : 0;
   const int last = bytes - sizeof(Run);
-  for (int i = 0; i < last; i += sizeof(Run))
+  for (int i = 0; i < last; i += sizeof(Run)) {
+    PREFETCH(next + i);
     STORE(uint, 16, global, to + i, LOAD(uint, 16, global, from + i) | filler);
+  }
   STORE(uint, 16, global, to + last, LOAD(uint, 16, global, from + last) | filler);
 }
 #endif
 
 KERNEL(pick) {
-  const Frame from = IN_FRAME, to = OUT_FRAME;
+  Frame from = IN_FRAME;
+  const Frame to = OUT_FRAME;
 #if CPU_SCHEDULE
   if (LONGEST_STEP == 1 && !HAS_BORDERS && to.width * PIXEL_BYTES >= sizeof(Run) &&
       TABLE_ACROSS[to.width - 1] - TABLE_ACROSS[0] == to.width - 1) {
+    from.data += TABLE_ACROSS[0] * PIXEL_BYTES;
     for (int y = get_group_id(1) * band, end = min(y + band, to.height); y < end; ++y)
-      copy_row(row_of(from, TABLE_DOWN[y]) + TABLE_ACROSS[0] * PIXEL_BYTES, row_of(to, y), to.width * PIXEL_BYTES);
+      copy_row(row_of(from, TABLE_DOWN[y]), row_of(from, TABLE_DOWN[y + 1]), row_of(to, y), to.width * PIXEL_BYTES);
     return;
   }
 #endif

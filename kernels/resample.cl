@@ -5,48 +5,13 @@
 #define STRIP values.sc
 #define SPAN values.sd
 
-// How ROWS rows of the output come from the input's.
-typedef struct {
-  Frame from[ROWS];  // starting at the first tap
-  global const float* weights;
-  int pitch;
-} FiltersDown;
-
-INLINE FiltersDown filters_down(Frame in, global const uint* table, int16 values, int y) {
-  FiltersDown filters;
-  UNROLLED(i, ROWS) {
-    filters.from[i] = in;
-    filters.from[i].data = row_of(in, TABLE_DOWN[y + i]);
-  }
-  filters.weights = (global const float*)TABLE_DOWN + PITCH_DOWN + y;
-  filters.pitch = PITCH_DOWN;
-  return filters;
+INLINE global const float* weights_down(global const uint* table, int16 values, int y, int tap) {
+  return (global const float*)TABLE_DOWN + (tap + 1) * PITCH_DOWN + y;
 }
 
-INLINE void add_taps_down(const FiltersDown* filters, int taps, const Place* place, Floats sums[CHANNELS][ROWS]) {
-  UNROLLED(c, CHANNELS) UNROLLED(i, ROWS) sums[c][i] = 0;
-  global const float* weights = filters->weights;
-#if !CPU_SCHEDULE
-#pragma unroll 2
-#endif
-  for (int tap = 0; tap < taps; ++tap, weights += filters->pitch) {
-    UNROLLED(i, ROWS) {
-      const Pixels pixels = unpack(get_lanes(filters->from[i], place, tap));
-      UNROLLED(c, CHANNELS) sums[c][i] = fma((Floats)weights[i], TO_FLOATS(pixels.channel[c]), sums[c][i]);
-    }
-  }
-}
-
-// Filters the input's columns from `x`. The loop is there twice, so that neither has a branch between its loads.
-INLINE void filter_down(const FiltersDown* filters, int taps, int x, bool is_straight, Floats sums[CHANNELS][ROWS]) {
-  Place place = {x, 0, true, true, x + LANE_INDEX};
-  if (is_straight) {
-    add_taps_down(filters, taps, &place, sums);
-  } else {
-    place.is_straight = false;
-    place.columns = min(place.columns, (Ints)(filters->from[0].width - 1));
-    add_taps_down(filters, taps, &place, sums);
-  }
+INLINE void add_tap(Floats sums[CHANNELS], float weight, Packed packed) {
+  const Pixels pixels = unpack(packed);
+  UNROLLED(c, CHANNELS) sums[c] = fma((Floats)weight, TO_FLOATS(pixels.channel[c]), sums[c]);
 }
 
 // The first input column that the outputs from `left` up to `right` read, and the one after the last.

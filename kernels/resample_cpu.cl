@@ -9,7 +9,8 @@
 typedef struct {
   Frame in, out;
   int y;
-  FiltersDown filters;
+  Frame from[ROWS];  // the input, from each row's first tap
+  global const float* weights;
   global const uchar* coming;  // the input rows that only the next block reads
   int coming_rows;
   int left, right;  // of the strip
@@ -21,6 +22,16 @@ INLINE void prefetch_coming(const Strip* strip, int x) {
     ROLLED(i, strip->coming_rows) UNROLLED(k, PIXEL_WORDS) {
       PREFETCH(strip->coming + (size_t)i * strip->in.stride + x * PIXEL_BYTES + 64 * k);
     }
+  }
+}
+
+INLINE void filter_down(const Strip* strip, int16 values, int taps, int x, bool is_whole,
+                        FloatRun sums[ROWS][CHANNELS]) {
+  const Place place = run_place(strip->in, x, is_whole);
+  UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) sums[i][c] = 0;
+  global const float* weights = strip->weights;
+  for (int tap = 0; tap < taps; ++tap, weights += PITCH_DOWN) {
+    UNROLLED(i, ROWS) add_tap(sums[i], weights[i], get_lanes(strip->from[i], &place, tap));
   }
 }
 
@@ -47,12 +58,13 @@ INLINE Run unzipped(Run low, Run high, bool odd) { return odd ? (Run)(low.odd, h
 INLINE void filter_by_columns(const Strip* strip, global float4* sums, global const uint* table, int16 values) {
   for (int column = strip->first; column < strip->end; column += RUN) {
     const int x = whole_run_at(column, strip->in.width);
-    FloatRun rows[CHANNELS][ROWS];
+    FloatRun rows[ROWS][CHANNELS];
     prefetch_coming(strip, column);
-    filter_down(&strip->filters, TAPS_DOWN, x, strip->in.width >= RUN, rows);
+    strip->in.width >= RUN ? filter_down(strip, values, TAPS_DOWN, x, true, rows)
+                           : filter_down(strip, values, TAPS_DOWN, x, false, rows);
     UNROLLED(c, CHANNELS) {
       Run words[ROWS];
-      UNROLLED(i, ROWS) words[i] = as_uint16(rows[c][i]);
+      UNROLLED(i, ROWS) words[i] = as_uint16(rows[i][c]);
       interleave(words, ROWS);
       UNROLLED(i, ROWS) STORE(uint, 16, global, sums + c * SPAN + x - strip->first + 4 * i, words[i]);
     }
@@ -88,31 +100,31 @@ INLINE void filter_by_columns(const Strip* strip, global float4* sums, global co
 #if HAS_PERMUTE
 typedef float SumsInRows[CHANNELS][ROWS][ROW_OF_SUMS];
 
-INLINE void sum_rows_down(const Strip* strip, int taps, SumsInRows sums) {
+INLINE void sum_rows_down(const Strip* strip, int taps, SumsInRows sums, int16 values) {
   for (int column = strip->first; column < strip->end; column += RUN) {
     const int x = min(column, strip->in.width - RUN);
-    FloatRun rows[CHANNELS][ROWS];
+    FloatRun rows[ROWS][CHANNELS];
     prefetch_coming(strip, column);
-    filter_down(&strip->filters, taps, x, true, rows);
-    UNROLLED(c, CHANNELS) UNROLLED(i, ROWS) STORE(float, 16, private, sums[c][i] + (x - strip->first), rows[c][i]);
+    filter_down(strip, values, taps, x, true, rows);
+    UNROLLED(c, CHANNELS) UNROLLED(i, ROWS) STORE(float, 16, private, sums[c][i] + (x - strip->first), rows[i][c]);
   }
 }
 
 INLINE void sum_rows_across(const Strip* strip, int taps, SumsInRows sums, global const uint* table, int16 values) {
   for (int column = strip->left; column < strip->right; column += RUN) {
     const int x = min(column, strip->right - RUN), first = min(TABLE_ACROSS[x], TABLE_ACROSS[x + RUN - 1]);
-    const int16 offsets = LOAD(int, 16, global, TABLE_ACROSS + x) - first;
+    const Run offsets = LOAD(uint, 16, global, TABLE_ACROSS + x) - first;
     FloatRun totals[ROWS][CHANNELS];
     UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) totals[i][c] = 0;
     // Two taps share their loads.
-#define ADD_TAPS(tap, count)                                                                             \
-  UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) {                                                              \
-    const float* at = sums[c][i] + (first - strip->first) + (tap);                                       \
-    const FloatRun low = LOAD(float, 16, private, at), high = LOAD(float, 16, private, at + RUN);        \
-    UNROLLED(k, count) {                                                                                 \
-      const FloatRun weights = LOAD(float, 16, global, weights_across(table, values, x, (tap) + k));     \
-      totals[i][c] = fma(weights, __builtin_ia32_vpermi2varps512(low, offsets + k, high), totals[i][c]); \
-    }                                                                                                    \
+#define ADD_TAPS(tap, count)                                                                         \
+  UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) {                                                          \
+    const float* at = sums[c][i] + (first - strip->first) + (tap);                                   \
+    const Run low = LOAD(uint, 16, private, at), high = LOAD(uint, 16, private, at + RUN);           \
+    UNROLLED(k, count) {                                                                             \
+      const FloatRun weights = LOAD(float, 16, global, weights_across(table, values, x, (tap) + k)); \
+      totals[i][c] = fma(weights, as_float16(permute2(low, high, offsets + k)), totals[i][c]);       \
+    }                                                                                                \
   }
     ROLLED(pair, taps / 2) ADD_TAPS(2 * pair, 2);
     if (taps % 2) ADD_TAPS(taps - 1, 1);
@@ -125,7 +137,7 @@ INLINE void sum_rows_across(const Strip* strip, int taps, SumsInRows sums, globa
 // Two taps, as in every linear enlargement, are worth loops of their own.
 INLINE void filter_by_rows(const Strip* strip, global const uint* table, int16 values) {
   SumsInRows sums ALIGNED;
-  TAPS_DOWN == 2 ? sum_rows_down(strip, 2, sums) : sum_rows_down(strip, TAPS_DOWN, sums);
+  TAPS_DOWN == 2 ? sum_rows_down(strip, 2, sums, values) : sum_rows_down(strip, TAPS_DOWN, sums, values);
   TAPS_ACROSS == 2 ? sum_rows_across(strip, 2, sums, table, values)
                    : sum_rows_across(strip, TAPS_ACROSS, sums, table, values);
 }
@@ -136,7 +148,11 @@ KERNEL(resample) {
   const int width = UPRIGHT_WIDTH;
   for (int y = get_group_id(1) * band, bottom = min(y + band, UPRIGHT_HEIGHT); y < bottom; y += ROWS) {
     strip.y = y;
-    strip.filters = filters_down(strip.in, table, values, y);
+    UNROLLED(i, ROWS) {
+      strip.from[i] = strip.in;
+      strip.from[i].data = row_of(strip.in, TABLE_DOWN[y + i]);
+    }
+    strip.weights = weights_down(table, values, y, 0);
     const int last = TABLE_DOWN[y + ROWS - 1], next = TABLE_DOWN[y + 2 * ROWS - 1];
     strip.coming = row_of(strip.in, next > last ? last + TAPS_DOWN : next);
     strip.coming_rows = abs(next - last);

@@ -1,7 +1,9 @@
 #include "gst/elements/recolour.h"
 
+#include "gst/base/arithmetic.h"
 #include "gst/base/error.h"
 #include "gst/filter/output.h"
+#include "gst/filter/pass.h"
 
 namespace gstcl {
 namespace {
@@ -27,7 +29,7 @@ Levels resolved(const Stream& stream, Levels levels) {
   return levels;
 }
 
-// From the work format's components to R, G and B.
+// From the work format's components to R, G and B. Grey and RGB come counted from black, as clip_colours() leaves them.
 Affine stretched_to_rgb(const Stream& stream, Levels levels) {
   const GstVideoInfo info = decoded_info(stream);
   const auto [black, white] = luma_range(info);
@@ -36,24 +38,31 @@ Affine stretched_to_rgb(const Stream& stream, Levels levels) {
   for (size_t i = 0; i < 3; ++i) {
     const bool is_stretched = i == 0 || GST_VIDEO_INFO_IS_RGB(&info);
     stretch.rows[i][i] = is_stretched ? gain : 1;
-    stretch.rows[i][3] = is_stretched ? black - gain * levels.black : 0;
+    stretch.rows[i][3] = !is_stretched ? 0 : GST_VIDEO_INFO_IS_YUV(&info) ? black - gain * levels.black : black;
   }
   return to_rgb(info).after(stretch);
 }
 
+// Whether the same numbers mean the same colours in the output.
+bool keeps_values(const Stream& stream, Levels levels) {
+  const Levels range = resolved(stream, levels), own = resolved(stream, {});
+  return range.black == own.black && range.white == own.white && to_rgb(stream.in).rows == to_rgb(stream.out).rows;
+}
+
 Stage grey_source(const raw::Format& grey) {
   return {.slot = Slot::source,
-          .code = intern({{"packing.h", "decode.cl"},
+          .code = intern({{"packing.h", "mosaic.cl", "sensor_grey.cl"},
                           {{"PACKING", static_cast<int>(grey.packing)}, {"SAMPLE_BITS", grey.stored_bits}}}),
           .needs_whole_blocks = true};
 }
 
+Defines yuv_layout(const GstVideoInfo& in) {
+  return {{"IN_PLANES", GST_VIDEO_INFO_N_PLANES(&in)}, {"LUMA_BYTE", in.finfo->poffset[0]}};
+}
+
 // Along an axis where `repeats`, each pixel takes its own chroma sample alone.
 Stage yuv_source(const GstVideoInfo& in, std::array<bool, 2> repeats) {
-  Stage stage{.slot = Slot::source,
-              .code = intern(
-                  {{"decode.cl"}, {{"IN_PLANES", GST_VIDEO_INFO_N_PLANES(&in)}, {"LUMA_BYTE", in.finfo->poffset[0]}}}),
-              .needs_whole_blocks = true};
+  Stage stage{.slot = Slot::source, .code = intern({{"decode.cl"}, yuv_layout(in)}), .needs_whole_blocks = true};
   const std::array<double, 2> origin = PixelFormat(in).chroma_origin();
   for (size_t axis = 0; axis < 2; ++axis) {
     if (repeats.at(axis)) continue;
@@ -64,11 +73,29 @@ Stage yuv_source(const GstVideoInfo& in, std::array<bool, 2> repeats) {
   return stage;
 }
 
-Part part_for_yuv(const GstVideoInfo& in, const Affine& to_rgb, GstVideoInfo out) {
-  // Chroma that stays in its place is repeated and then averaged, which gives it back unblurred.
+Part repacking(const GstVideoInfo& in, const GstVideoInfo& out) {
+  Defines defines = yuv_layout(in);
+  defines.emplace_back("OUT_PLANES", GST_VIDEO_INFO_N_PLANES(&out));
+  const Stage sink = {.slot = Slot::sink,
+                      .code = intern({{"runs.cl", "repack.cl"}, defines, {"repack"}}),
+                      .values = {{PixelFormat(out).chroma_origin()[1] == 0}},
+                      .run =
+                          [](Pass& pass) {
+                            const Layout& frame = pass.out.layout;
+                            const Grid grid = pass.blocks(divide_up(frame.width, 2), frame.height, 32);
+                            pass.launch("repack", grid, pass.work.input, pass.out);
+                          },
+                      .takes_source = false};
+  return {PixelFormat(GST_VIDEO_FORMAT_GRAY8).code(), {sink}};
+}
+
+Part part_for_yuv(const GstVideoInfo& in, const Affine& to_rgb, bool keeps_values, GstVideoInfo out) {
   std::array<bool, 2> stays = {};
   for (size_t axis = 0; axis < 2 && GST_VIDEO_INFO_IS_YUV(&out); ++axis)
     stays.at(axis) = PixelFormat(in).chroma_origin().at(axis) == PixelFormat(out).chroma_origin().at(axis);
+  if (keeps_values && stays[0] && (stays[1] || GST_VIDEO_INFO_N_PLANES(&in) == 1)) return repacking(in, out);
+
+  // Chroma that stays in its place is repeated and then averaged, which gives it back unblurred.
   if (stays[0]) out.chroma_site = static_cast<GstVideoChromaSite>(out.chroma_site & ~GST_VIDEO_CHROMA_SITE_H_COSITED);
   const PixelFormat work(GST_VIDEO_FORMAT_RGBx);
   return {work.code(), {yuv_source(in, stays), output_stage(work, to_rgb, out)}};
@@ -81,9 +108,7 @@ bool is_foreign(const Stream& stream) {
 }
 
 bool changes_colours(const Stream& stream, Levels levels) {
-  if (is_foreign(stream) || stream.in.finfo != stream.out.finfo) return true;
-  const Levels range = resolved(stream, levels), own = resolved(stream, {});
-  return range.black != own.black || range.white != own.white || to_rgb(stream.in).rows != to_rgb(stream.out).rows;
+  return is_foreign(stream) || stream.in.finfo != stream.out.finfo || !keeps_values(stream, levels);
 }
 
 bool moves_chroma(const GstVideoInfo& in, const GstVideoInfo& out) {
@@ -93,7 +118,8 @@ bool moves_chroma(const GstVideoInfo& in, const GstVideoInfo& out) {
 Step recolour_step(const Stream& stream, Levels levels, const GstVideoInfo& out) {
   const Levels range = resolved(stream, levels);
   const Affine matrix = stretched_to_rgb(stream, range);
-  if (GST_VIDEO_INFO_IS_YUV(&stream.in)) return {{part_for_yuv(stream.in, matrix, out)}, out};
+  if (GST_VIDEO_INFO_IS_YUV(&stream.in))
+    return {{part_for_yuv(stream.in, matrix, keeps_values(stream, levels), out)}, out};
 
   const std::optional<raw::Format> grey = foreign_grey(stream);
   const PixelFormat work = grey ? PixelFormat(GST_VIDEO_FORMAT_GRAY16_LE) : PixelFormat(stream.in);

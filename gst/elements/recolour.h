@@ -1,4 +1,4 @@
-// The step of clconvert that changes the format and the levels: kernels/decode.cl, luma.cl and output.cl.
+// The step of clconvert that changes the format and the levels: kernels/output.cl and its sources, or repack.cl.
 #pragma once
 
 #include "gst/filter/stream.h"

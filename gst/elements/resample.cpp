@@ -9,13 +9,14 @@
 namespace gstcl {
 namespace {
 
-constexpr int kCpuRun = 16;
+constexpr int kCpuRun = 16, kGpuRun = 4;
 // The sums of a strip should leave room for its pixels in the first-level cache.
 constexpr int kCpuStripSums = 1024;
 // Enough upright rows for a turn to write whole cache lines.
 constexpr int kCpuTurnBand = 64;
 // As in kernels/resample_gpu.cl and pick.cl.
-constexpr int kLocalColumns = 248, kSquaresAcross = 8;
+constexpr int kLocalColumns = 124, kSquaresAcross = 8;
+constexpr int kWidestGpuStrip = 256;
 // Where STRIP and SPAN of kernels/resample.cl lie among the values.
 constexpr int kStripValue = 12, kSpanValue = 13;
 
@@ -37,8 +38,9 @@ void pick(Pass& pass, Size upright) {
 }
 
 void pick_and_transpose(Pass& pass, Size upright) {
-  const Size tile = pass.is_cpu_schedule() ? Size{upright.width, kCpuTurnBand}
-                                           : Size{4 * kSquaresAcross, 4 * pass.group_size() / kSquaresAcross};
+  const Size tile = pass.is_cpu_schedule()
+                        ? Size{upright.width, kCpuTurnBand}
+                        : Size{kGpuRun * kSquaresAcross, kGpuRun * pass.group_size() / kSquaresAcross};
   const Grid grid = {divide_up(upright.width, tile.width), divide_up(upright.height, tile.height), tile.height};
   pass.launch("pick", grid, pass.work.input, pass.out);
 }
@@ -50,27 +52,25 @@ void resample_on_cpu(Pass& pass, Size upright, int channels) {
 }
 
 void resample_on_gpu(Pass& pass, Size upright, int channels) {
-  cl_int16 values = pass.values();
-  const int strip = values.s[kStripValue] = std::min(values.s[kStripValue], pass.group_size());
-  pass.set_values(values);
-  const int band = Pass::kRows * (4 / channels);
-  pass.launch("resample", {divide_up(upright.width, strip), divide_up(upright.height, band), band}, pass.work.input,
-              pass.out);
+  const int local_rows = channels < 3 ? 32 / channels : 8;
+  const Grid grid = pass.strips(upright.width, upright.height, pass.values().s[kStripValue], 8);
+  pass.launch("resample", grid.with_band_at_most(local_rows, upright.height), pass.work.input, pass.out);
 }
 
-Stage plane_stage(const ContextRef& context, const Geometry& geometry, const PixelFormat& in, const PixelFormat& out,
-                  Size out_size) {
+Stage plane_stage(const ContextRef& context, const Resampling& resampling, const PixelFormat& in,
+                  const PixelFormat& out, Size out_size) {
+  const auto& [geometry, scaling, border_colour] = resampling;
   const bool turns = geometry.is_transposed;
-  const AxisTable across(geometry.across, geometry.scaling, sampling_of(in, 0), sampling_of(out, turns ? 1 : 0),
+  const AxisTable across(geometry.across, scaling, sampling_of(in, 0), sampling_of(out, turns ? 1 : 0),
                          turns ? out_size.height : out_size.width);
-  const AxisTable down(geometry.down, geometry.scaling, sampling_of(in, 1), sampling_of(out, turns ? 0 : 1),
+  const AxisTable down(geometry.down, scaling, sampling_of(in, 1), sampling_of(out, turns ? 0 : 1),
                        turns ? out_size.width : out_size.height);
   std::vector<int32_t> words = across.words;
   words.insert(words.end(), down.words.begin(), down.words.end());
 
   const Size upright = {across.outputs, down.outputs};
   const bool has_borders = across.picture.length < upright.width || down.picture.length < upright.height;
-  const auto [border_low, border_high] = out.pixel(geometry.border_colour);
+  const auto [border_low, border_high] = out.pixel(border_colour);
   Stage stage = {
       .slot = Slot::sink,
       .code = nullptr,
@@ -82,22 +82,20 @@ Stage plane_stage(const ContextRef& context, const Geometry& geometry, const Pix
   const Defines defines = {{"TRANSPOSES", turns}};
   const int channels = out.channels();
   if (across.taps == 1 && down.taps == 1) {
-    stage.code = intern({{"placing.cl", "pick.cl"}, defines, {"pick"}});
+    stage.code = intern({{"runs.cl", "placing.cl", "pick.cl"}, defines, {"pick"}});
     stage.run = [=](Pass& pass) { turns ? pick_and_transpose(pass, upright) : pick(pass, upright); };
   } else if (context->cpu_schedule) {
     const int strip = std::max(widest_strip(across, kCpuStripSums / channels, kCpuRun, across.pitch), kCpuRun);
     stage.values.s[kStripValue] = strip;
     // A strip's reads start and end with whole runs.
     stage.values.s[kSpanValue] = round_up(across.span_of(strip), kCpuRun) + kCpuRun;
-    stage.code = intern({{"placing.cl", "resample.cl", "resample_cpu.cl"}, defines, {"resample"}});
+    stage.code = intern({{"runs.cl", "placing.cl", "resample.cl", "resample_cpu.cl"}, defines, {"resample"}});
     stage.run = [=](Pass& pass) { resample_on_cpu(pass, upright, channels); };
   } else {
-    const int strip = std::max(widest_strip(across, kLocalColumns, 1, kLocalColumns), 1);
-    stage.values.s[kStripValue] = strip < 8 ? strip : strip / 8 * 8;
-    stage.code = intern({.files = {"placing.cl", "resample.cl", "resample_gpu.cl"},
-                         .defines = defines,
-                         .kernels = {"resample"},
-                         .gpu_lanes = out.bytes() > 2 ? 1 : 4});
+    // A strip's reads start with a whole run.
+    const int strip = std::max(widest_strip(across, kLocalColumns - kGpuRun, 1, kWidestGpuStrip), 1);
+    stage.values.s[kStripValue] = strip < 2 * kGpuRun ? strip : strip / kGpuRun * kGpuRun;
+    stage.code = intern({{"runs.cl", "placing.cl", "resample.cl", "resample_gpu.cl"}, defines, {"resample"}});
     stage.run = [=](Pass& pass) { resample_on_gpu(pass, upright, channels); };
   }
   return stage;
@@ -105,13 +103,13 @@ Stage plane_stage(const ContextRef& context, const Geometry& geometry, const Pix
 
 }  // namespace
 
-Step resample_step(const ContextRef& context, const Geometry& geometry, const GstVideoInfo& in,
+Step resample_step(const ContextRef& context, const Resampling& resampling, const GstVideoInfo& in,
                    const GstVideoInfo& out) {
   Step step{.parts = {}, .result = out};
   const std::vector<PixelFormat> from = planes_of(in), to = planes_of(out);
   for (size_t i = 0; i < to.size(); ++i) {
     step.parts.emplace_back(to[i].code(),
-                            std::vector{plane_stage(context, geometry, from[i], to[i], {out.width, out.height})});
+                            std::vector{plane_stage(context, resampling, from[i], to[i], {out.width, out.height})});
   }
   return step;
 }

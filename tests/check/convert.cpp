@@ -62,10 +62,15 @@ TEST(yuv_changes_its_colorimetry_and_siting) {
 
 TEST(chroma_that_stays_in_place_is_not_blurred) {
   for (const char* site : {"chroma-site=jpeg", "chroma-site=mpeg2", "chroma-site=cosited"}) {
-    const Picture input = stating({"NV12", kSmall, noise}, site);
-    Picture output = filter(into("format=I420"), input), same = output;
-    same.planes = input.planes;
-    check_same(output, same);
+    for (const auto& [from, to] : {std::pair{"NV12", "I420"}, {"I420", "NV12"}}) {
+      Harness harness(into(join("format=", to)));
+      for (const Size size : {Size{1, 1}, {6, 3}, kSmall, {1040, 6}}) {
+        const Picture input = stating({from, size, noise}, site);
+        Picture output = filter(harness, input), same = output;
+        same.planes = input.planes;
+        check_same(output, same);
+      }
+    }
   }
   const Picture input = stating({"YUY2", kSmall, noise}, "chroma-site=mpeg2");
   Picture output = filter(into("format=NV12"), input), exact = output;
@@ -103,6 +108,13 @@ TEST(levels_stretch_and_clip) {
     check_within_codes(output, exactly(stretched(input.planes[0], 9000, 40950), output), kRounding);
   }
   check_refused("clconvert black-level=300", Picture("GRAY8", kSmall), {"black-level=300", "255"});
+}
+
+TEST(a_narrow_range_of_levels_is_still_rounded_once) {
+  Picture input("GRAY16_LE", kSmall, noise);
+  for (double& sample : input.planes[0].samples) sample = 60000 + std::fmod(sample, 16);
+  const Picture output = filter("clconvert black-level=60001 white-level=60012", input);
+  check_within_codes(output, stretched(input.planes[0], 60001, 60012), kRounding);
 }
 
 TEST(levels_clip_each_colour_on_the_way_to_grey) {

@@ -1,4 +1,5 @@
 // clconvert's scaling, cropping, turning and borders.
+#include <array>
 #include <cmath>
 #include <functional>
 
@@ -43,6 +44,28 @@ TEST(scales_from_and_to_every_size) {
   for (const Size size : kSizes) {
     check_scaled({"RGBx", size, noise}, {9, 6}, kKernels[0]);
     check_scaled({"NV12", {9, 6}, noise}, size, kKernels[0]);
+  }
+}
+
+// Over several strips, and with more taps than a GPU's strip holds at once.
+TEST(scales_wide_frames_by_any_ratio) {
+  for (const char* format : {"GRAY8", "RGBx"}) {
+    for (const int width : {3, 200, 1101, 1500, 2900})
+      check_scaled({format, {2203, 9}, noise}, {width, 7}, kKernels[2]);
+  }
+}
+
+TEST(crops_scales_and_turns_at_once) {
+  const Picture input("RGBA", {203, 150}, noise);
+  const std::string settings = " left=5 right=2 top=3 video-direction=ur-ll interpolation=";
+  for (const Kernel* kernel : std::array<const Kernel*, 2>{nullptr, kKernels}) {
+    for (const Size size : {Size{147, 196}, {70, 33}, {21, 99}, {160, 301}}) {
+      const char* name = kernel ? kernel->name : "nearest";
+      const Case label(size, ' ', name);
+      const Framing framing = {{5, 196, 0, size.height, true}, {3, 147, 0, size.width, true}, true};
+      check_within_codes(filter(into(sized(size), join(kStretch, settings, name)), input),
+                         exactly_framed(input, size, framing, kernel), kRounding);
+    }
   }
 }
 
