@@ -121,10 +121,9 @@ void Programs::save(const ProgramSource& source, const Program& program) const {
   const auto own = std::find(devices.begin(), devices.end(), device_.handle);
   const DiskCache::Binary binary = program.handle.getInfo<CL_PROGRAM_BINARIES>().at(own - devices.begin());
   // A user's kernel may need more of the driver's help than ours are known to.
-  const DiskCache::Binary assembled =
-      source.foreign_name.empty() ? assemble_for_nvidia(device_.handle, binary) : DiskCache::Binary();
-  const bool takes_assembled = from_binary(assembled, source, program.group_size)();
-  disk_.store(cache_key(source, program.group_size), takes_assembled ? assembled : binary);
+  const bool may_assemble = source.foreign_name.empty() && !has_refused_binary_;
+  const DiskCache::Binary assembled = may_assemble ? assemble_for_nvidia(device_.handle, binary) : DiskCache::Binary();
+  disk_.store(cache_key(source, program.group_size), assembled.empty() ? binary : assembled);
 }
 
 std::string Programs::build_options(const ProgramSource& source, int group_size) const {
@@ -141,19 +140,16 @@ std::string Programs::cache_key(const ProgramSource& source, int group_size) con
 }
 
 cl::Program Programs::load(const ProgramSource& source, int group_size) const {
-  cl::Program program = from_binary(disk_.load(cache_key(source, group_size)), source, group_size);
-  if (program()) GST_INFO("loaded %s from the cache", name_of(source).c_str());
-  return program;
-}
-
-cl::Program Programs::from_binary(const DiskCache::Binary& binary, const ProgramSource& source, int group_size) const {
+  const DiskCache::Binary binary = disk_.load(cache_key(source, group_size));
   if (binary.empty()) return {};
   try {
     cl::Program program(context_, {device_.handle}, {binary});
     program.build({device_.handle}, build_options(source, group_size).c_str());
+    GST_INFO("loaded %s from the cache", name_of(source).c_str());
     return program;
   } catch (const cl::Error& error) {
-    GST_WARNING("the driver refused a binary: %s", describe(error).what());
+    has_refused_binary_ = true;
+    GST_WARNING("the driver refused a cached program: %s", describe(error).what());
     return {};
   }
 }

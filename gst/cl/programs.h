@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <future>
 #include <map>
@@ -78,8 +79,6 @@ class Programs {
   [[nodiscard]] std::string build_options(const ProgramSource& source, int group_size) const;
   [[nodiscard]] std::string cache_key(const ProgramSource& source, int group_size) const;
   [[nodiscard]] cl::Program load(const ProgramSource& source, int group_size) const;
-  [[nodiscard]] cl::Program from_binary(const DiskCache::Binary& binary, const ProgramSource& source,
-                                        int group_size) const;
   [[nodiscard]] cl::Program compile(const ProgramSource& source, int group_size) const;
   [[nodiscard]] bool fits(cl::Program& program, int group_size) const;
 
@@ -87,6 +86,7 @@ class Programs {
   const DeviceInfo device_;
   const DiskCache disk_;
 
+  mutable std::atomic<bool> has_refused_binary_ = false;
   mutable std::shared_mutex building_;  // shared by the builds in progress
   std::mutex mutex_;
   std::deque<std::string> foreign_keys_;  // mutex_; the oldest first
