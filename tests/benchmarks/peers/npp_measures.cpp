@@ -96,7 +96,7 @@ std::vector<PlaneWay> PlaneWays::operator()(vision::Distance step) const {
 
 std::vector<PlaneWay> PlaneWays::operator()(vision::Spectrum step) const {
   constexpr int kBothAxes = 2;
-  const cuda::Picture levels = stream.allocate_pitched({in.cols / 2 + 1, in.rows}, CV_32FC1);
+  const cuda::Picture levels = stream.allocate({in.cols / 2 + 1, in.rows}, CV_32FC1);
   const auto transform = log_magnitudes(stream, in.size(), levels);
   const Extremes extremes(stream, levels);
   transform(in);
