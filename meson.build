@@ -51,6 +51,7 @@ root_include = include_directories('.')
 
 subdir('kernels')
 subdir('gst')
+subdir('common')
 subdir('tools')
 if builds_tests
   subdir('tests')

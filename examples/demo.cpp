@@ -3,12 +3,12 @@
 #include <iomanip>
 #include <iostream>
 
-#include "examples/support/command_line.h"
+#include "common/command_line.h"
+#include "common/scratch.h"
+#include "common/timing.h"
 #include "examples/support/picture.h"
 #include "examples/support/scene.h"
-#include "examples/support/scratch.h"
 #include "examples/support/stream.h"
-#include "examples/support/timing.h"
 #include "gst/base/error.h"
 
 namespace gstcl {

@@ -2,9 +2,9 @@
 #include <iostream>
 #include <opencv2/imgproc.hpp>
 
+#include "common/scratch.h"
 #include "examples/support/picture.h"
 #include "examples/support/scene.h"
-#include "examples/support/scratch.h"
 #include "examples/support/stream.h"
 #include "gst/base/error.h"
 

@@ -1,6 +1,6 @@
-example_deps = [gst_deps, opencv_dep, imgproc_dep]
+example_deps = [common_dep, opencv_dep, imgproc_dep]
 example_support = static_library('example-support',
-  'support/command_line.cpp', 'support/picture.cpp', 'support/pipeline.cpp', 'support/scene.cpp', 'support/stream.cpp',
+  'support/picture.cpp', 'support/scene.cpp', 'support/stream.cpp',
   dependencies: example_deps,
   include_directories: root_include,
 )

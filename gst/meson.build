@@ -1,8 +1,8 @@
 # Each is elements/NAME.cpp, and its tests are tests/check/NAME.cpp.
 elements = [
-  'auto_gamma',
+  'autogamma',
   'bayer_parse',
-  'bayer_to_rgb',
+  'bayer2rgb',
   'canny',
   'convert',
   'dft',

@@ -7,8 +7,8 @@
 #include <iostream>
 #include <memory>
 
-#include "examples/support/pipeline.h"
-#include "examples/support/timing.h"
+#include "common/pipeline.h"
+#include "common/timing.h"
 #include "gst/base/error.h"
 #include "tools/trial.h"
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <iostream>
 
-#include "examples/support/command_line.h"
+#include "common/command_line.h"
 #include "gst/cl/cache_directory.h"
 #include "gst/cl/disk_cache.h"
 #include "gst/cl/opencl.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "examples/support/pipeline.h"
+#include "common/pipeline.h"
 
 namespace gstcl::info {
 namespace {

@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <fstream>
 
-#include "examples/support/pipeline.h"
+#include "common/pipeline.h"
 #include "gst/base/error.h"
 
 namespace gstcl {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "examples/support/pipeline.h"
+#include "common/pipeline.h"
 
 namespace gstcl {
 

@@ -6,11 +6,11 @@
 #include <map>
 #include <opencv2/imgproc.hpp>
 
-#include "examples/support/command_line.h"
+#include "common/command_line.h"
+#include "common/timing.h"
 #include "examples/support/picture.h"
 #include "examples/support/scene.h"
 #include "examples/support/stream.h"
-#include "examples/support/timing.h"
 #include "examples/vision/chains.h"
 #include "examples/vision/page.h"
 #include "gst/base/error.h"

@@ -4,6 +4,8 @@
 
 namespace gstcl {
 
+inline constexpr int kMaxSide = 32768;  // of a frame
+
 struct Size {
   int width = 0, height = 0;
 

@@ -29,7 +29,7 @@ struct Settings {
 std::vector<Property> properties() {
   using namespace property;
   const auto crop = [](const char* name, const char* blurb, int Settings::*member) {
-    return number(name, blurb, member, kAutomaticCrop, raw::kMaxSide);
+    return number(name, blurb, member, kAutomaticCrop, kMaxSide);
   };
   return {
       choice("interpolation", "The filter for scaling; all but nearest widen to prevent aliasing", &Settings::scaling,

@@ -6,8 +6,8 @@ namespace gstcl {
 namespace {
 
 std::string caps_of(const std::string& formats) {
-  return join("video/x-raw, format=(string){ ", formats, " }, width=[1, ", raw::kMaxSide, "], height=[1, ",
-              raw::kMaxSide, "], framerate=", GST_VIDEO_FPS_RANGE);
+  return join("video/x-raw, format=(string){ ", formats, " }, width=[1, ", kMaxSide, "], height=[1, ", kMaxSide,
+              "], framerate=", GST_VIDEO_FPS_RANGE);
 }
 
 std::string after_rgb_formats(const std::string& others) {
@@ -117,8 +117,8 @@ Owned<GstCaps> caps_across(GstCaps* caps, Input from, Input to) {
 
 Owned<GstCaps> at_any_size(GstCaps* caps) {
   Owned<GstCaps> any(gst_caps_copy(caps));
-  gst_caps_set_simple(any.get(), "width", GST_TYPE_INT_RANGE, 1, raw::kMaxSide, "height", GST_TYPE_INT_RANGE, 1,
-                      raw::kMaxSide, nullptr);
+  gst_caps_set_simple(any.get(), "width", GST_TYPE_INT_RANGE, 1, kMaxSide, "height", GST_TYPE_INT_RANGE, 1, kMaxSide,
+                      nullptr);
   return any;
 }
 

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "gst/base/fault.h"
+#include "gst/base/geometry.h"
 #include "gst/lens/yaml.h"
 
 namespace gstcl::lens {
@@ -84,9 +85,8 @@ unsigned take_pgm_number(std::string_view& bytes) {
 }  // namespace
 
 void check_map_size(double width, double height) {
-  constexpr int kLongestSide = 32768;
-  if (width < 1 || height < 1 || width > kLongestSide || height > kLongestSide)
-    fail("the size ", width, "x", height, " is not within 1 to ", kLongestSide, " a side");
+  if (width < 1 || height < 1 || width > kMaxSide || height > kMaxSide)
+    fail("the size ", width, "x", height, " is not within 1 to ", kMaxSide, " a side");
 }
 
 cv::Mat read_npy(std::string_view bytes) {

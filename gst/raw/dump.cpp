@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "gst/base/geometry.h"
 #include "gst/base/text.h"
 
 namespace gstcl::raw {

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-namespace gstcl::raw {
+#include "gst/base/geometry.h"
 
-constexpr int kMaxSide = 32768;
+namespace gstcl::raw {
 
 // As PACKING_* in kernels/packing.h.
 enum class Packing { bytes, little_endian, big_endian, mipi, bit_stream, gige };

@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "examples/support/timing.h"
+#include "common/timing.h"
 #include "examples/vision/page.h"
 
 namespace gstcl {

@@ -2,8 +2,8 @@
 
 #include <iostream>
 
+#include "common/timing.h"
 #include "examples/support/picture.h"
-#include "examples/support/timing.h"
 #include "tests/benchmarks/support/process.h"
 #include "tests/benchmarks/support/spy.h"
 

@@ -2,7 +2,7 @@
 #include <iomanip>
 #include <iostream>
 
-#include "examples/support/timing.h"
+#include "common/timing.h"
 #include "tests/benchmarks/first_frame.h"
 #include "tests/benchmarks/sections/sections.h"
 #include "tests/benchmarks/support/faults.h"

@@ -1,5 +1,5 @@
 benchmark_deps = [
-  gst_deps,
+  common_dep,
   gstcl_dep,
   opencl_dep,
   opencv_dep,
@@ -15,7 +15,7 @@ benchmark_sources = files(
 )
 # Each directory includes only from those before it.
 foreach directory, names : {
-  '../../examples/support': ['command_line', 'picture', 'pipeline', 'scene', 'stream'],
+  '../../examples/support': ['picture', 'scene', 'stream'],
   'support': [
     'checker', 'device', 'feed', 'footage', 'formats', 'frame', 'frame_files', 'gate', 'interfaces', 'options',
     'process', 'spy', 'table',

@@ -42,8 +42,7 @@ suites = {
   'vision_chains': {'kernels': true, 'sources': ['../../examples/vision/page.cpp', '../benchmarks/vision_opencv.cpp', '../benchmarks/vision_work.cpp']},
   'worker': {},
 }
-foreach element : elements
-  name = {'auto_gamma': 'autogamma', 'bayer_to_rgb': 'bayer2rgb'}.get(element, element)
+foreach name : elements
   suites += {name: suites.get(name, {'kernels': true})}
 endforeach
 

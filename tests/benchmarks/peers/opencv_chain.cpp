@@ -5,7 +5,7 @@
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "examples/support/timing.h"
+#include "common/timing.h"
 #include "gst/base/error.h"
 #include "tests/benchmarks/peers/opencv_tone.h"
 

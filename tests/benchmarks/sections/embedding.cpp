@@ -1,7 +1,7 @@
 // What each interface adds: the chain and each element's base case from gst-launch-1.0, from C and from Python.
 #include <set>
 
-#include "examples/support/timing.h"
+#include "common/timing.h"
 #include "tests/benchmarks/sections/sections.h"
 #include "tests/benchmarks/support/interfaces.h"
 #include "tests/benchmarks/sweep/inputs.h"

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <iomanip>
 
-#include "examples/support/timing.h"
+#include "common/timing.h"
 #include "tests/benchmarks/sections/sections.h"
 #include "tests/benchmarks/support/frame_files.h"
 #include "tests/benchmarks/support/process.h"

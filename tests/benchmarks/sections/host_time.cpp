@@ -1,6 +1,6 @@
 // What the streaming thread spends outside the driver. Frames are small, so that the host sets the pace.
+#include "common/timing.h"
 #include "examples/support/picture.h"
-#include "examples/support/timing.h"
 #include "tests/benchmarks/sections/sections.h"
 #include "tests/benchmarks/support/spy.h"
 

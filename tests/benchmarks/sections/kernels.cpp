@@ -1,7 +1,7 @@
 // Each kernel's time from OpenCL's events, in the order of launch.
 #include <algorithm>
 
-#include "examples/support/timing.h"
+#include "common/timing.h"
 #include "tests/benchmarks/sections/sections.h"
 #include "tests/benchmarks/support/spy.h"
 

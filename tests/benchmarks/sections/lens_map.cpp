@@ -2,11 +2,11 @@
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "common/scratch.h"
+#include "common/timing.h"
 #include "examples/support/picture.h"
 #include "examples/support/scene.h"
-#include "examples/support/scratch.h"
 #include "examples/support/stream.h"
-#include "examples/support/timing.h"
 #include "tests/benchmarks/sections/sections.h"
 
 namespace gstcl {

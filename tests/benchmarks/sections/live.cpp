@@ -3,7 +3,7 @@
 #include <future>
 #include <thread>
 
-#include "examples/support/timing.h"
+#include "common/timing.h"
 #include "tests/benchmarks/sections/sections.h"
 
 namespace gstcl {

@@ -2,7 +2,7 @@
 #include <numeric>
 #include <regex>
 
-#include "examples/support/timing.h"
+#include "common/timing.h"
 #include "tests/benchmarks/sections/sections.h"
 #include "tests/benchmarks/support/process.h"
 #include "tests/benchmarks/support/spy.h"

@@ -1,5 +1,5 @@
 // The vision chains, on photographs and on scanned text, beside NPP and OpenCV.
-#include "examples/support/timing.h"
+#include "common/timing.h"
 #include "tests/benchmarks/sections/sections.h"
 #include "tests/benchmarks/vision_opencv.h"
 

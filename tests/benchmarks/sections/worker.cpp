@@ -1,6 +1,6 @@
 // A new process that has the resident worker blur one frame, beside a new process that does it with OpenCV's UMat.
+#include "common/timing.h"
 #include "examples/support/picture.h"
-#include "examples/support/timing.h"
 #include "tests/benchmarks/first_frame.h"
 #include "tests/benchmarks/sections/sections.h"
 #include "tests/benchmarks/support/process.h"

@@ -2,7 +2,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "examples/support/timing.h"
+#include "common/timing.h"
 
 namespace gstcl {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 #include <vector>
 
+#include "common/scratch.h"
 #include "examples/support/scene.h"
-#include "examples/support/scratch.h"
 #include "tests/benchmarks/support/formats.h"
 
 namespace gstcl {

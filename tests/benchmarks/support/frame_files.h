@@ -4,7 +4,7 @@
 #include <opencv2/core.hpp>
 #include <vector>
 
-#include "examples/support/scratch.h"
+#include "common/scratch.h"
 
 namespace gstcl {
 

@@ -6,8 +6,8 @@
 #include <fstream>
 #include <iomanip>
 
+#include "common/timing.h"
 #include "examples/support/stream.h"
-#include "examples/support/timing.h"
 #include "gst/base/error.h"
 #include "tests/benchmarks/support/process.h"
 

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "examples/support/command_line.h"
-#include "examples/support/pipeline.h"
+#include "common/command_line.h"
+#include "common/pipeline.h"
 #include "gst/base/error.h"
 
 namespace gstcl {

@@ -2,9 +2,9 @@
 
 #include <fstream>
 
-#include "examples/support/command_line.h"
+#include "common/command_line.h"
+#include "common/pipeline.h"
 #include "examples/support/picture.h"
-#include "examples/support/pipeline.h"
 #include "gst/base/error.h"
 
 namespace gstcl {

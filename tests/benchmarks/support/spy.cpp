@@ -8,7 +8,7 @@
 #include <set>
 #include <utility>
 
-#include "examples/support/timing.h"
+#include "common/timing.h"
 
 namespace gstcl::spy {
 namespace {

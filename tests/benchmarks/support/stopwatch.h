@@ -3,7 +3,7 @@
 
 #include <ctime>
 
-#include "examples/support/timing.h"
+#include "common/timing.h"
 
 namespace gstcl {
 

@@ -1,6 +1,6 @@
 #include "tests/benchmarks/sweep/inputs.h"
 
-#include "examples/support/pipeline.h"
+#include "common/pipeline.h"
 #include "examples/vision/page.h"
 #include "tests/benchmarks/peers/video_converter.h"
 #include "tests/benchmarks/support/footage.h"

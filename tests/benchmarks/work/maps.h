@@ -3,8 +3,8 @@
 
 #include <map>
 
+#include "common/scratch.h"
 #include "examples/support/scene.h"
-#include "examples/support/scratch.h"
 #include "tests/benchmarks/work/operation.h"
 
 namespace gstcl {

@@ -39,7 +39,7 @@ std::vector<Property> properties() {
       number("max-gamma", "Limit on the exponent and on its inverse", &Settings::max_gamma, 1, 10),
       flag("linked", "One curve for all colours, which keeps greys grey", &Settings::linked),
       number("smoothing", "Weight of the past in the curve", &Settings::smoothing, 0, 1),
-      number("sample-step", "Take statistics from every n-th row and column", &Settings::sample_step, 1, raw::kMaxSide),
+      number("sample-step", "Take statistics from every n-th row and column", &Settings::sample_step, 1, kMaxSide),
       flag("post-messages", "Post lo, hi and e for each frame", &Settings::post_messages),
   };
 }

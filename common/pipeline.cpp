@@ -1,4 +1,4 @@
-#include "examples/support/pipeline.h"
+#include "common/pipeline.h"
 
 #include "gst/base/error.h"
 

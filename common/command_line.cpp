@@ -1,9 +1,9 @@
-#include "examples/support/command_line.h"
+#include "common/command_line.h"
 
 #include <algorithm>
 #include <clocale>
 
-#include "examples/support/pipeline.h"
+#include "common/pipeline.h"
 
 namespace gstcl {
 

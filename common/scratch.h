@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "examples/support/pipeline.h"
+#include "common/pipeline.h"
 
 namespace gstcl {
 
