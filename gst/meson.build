@@ -30,6 +30,7 @@ element_parts = [
   'morphology_passes',
   'raw_frame',
   'recolour',
+  'remap_mapping',
   'resample',
   'tone_curves',
   'user_program',

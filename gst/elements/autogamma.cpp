@@ -1,4 +1,4 @@
-// clautogamma: docs/clautogamma.md, kernels/histogram.cl, curve.cl and tone.cl.
+// clautogamma: docs/clautogamma.md, kernels/histogram.cl, make_curves.cl and tone.cl.
 
 #include "gst/base/arithmetic.h"
 #include "gst/base/poster.h"
@@ -65,25 +65,26 @@ Stage histogram_stage(const Stream& stream, const ToneScale& scale, const Settin
   const bool is_deep = scale.bins > 256;
   Defines defines = scale.format.colour_order_defines();
   defines.emplace_back("HAS_ROOM", stream.context->device->info.handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() >= 32768);
-  return {
-      .slot = Slot::sink,
-      .code = intern(
-          {{"float_math.cl", "last_group.cl", "curves.cl", "curve.cl", "histogram.cl"}, defines, {"histogram"}, 256}),
-      .values = {{step, rank, settings.linked, scale.black, scale.range, float_bits(1.0 / scale.range),
-                  float_bits(1 / samples), float_bits(margin), float_bits(settings.max_gain),
-                  float_bits(std::log2(settings.target)), float_bits(1 / max_gamma), float_bits(max_gamma),
-                  float_bits(settings.smoothing)}},
-      .run = [is_deep](Pass& pass) {
-        const Image& in = pass.work.input;
-        Grid grid = pass.blocks(in.layout.width, in.layout.height, is_deep ? 2 : 3);
-        if (is_deep && !pass.is_cpu_schedule())
-          grid = grid.with_band_at_most(65535 / (4 * pass.group_size()), in.layout.height);
-        pass.launch("histogram", grid, in, pass.out, pass.state);
-      }};
+  return {.slot = Slot::sink,
+          .code = intern({{"float_math.cl", "last_group.cl", "tone_curves.cl", "make_curves.cl", "histogram.cl"},
+                          defines,
+                          {"histogram"},
+                          256}),
+          .values = {{step, rank, settings.linked, scale.black, scale.range, float_bits(1.0 / scale.range),
+                      float_bits(1 / samples), float_bits(margin), float_bits(settings.max_gain),
+                      float_bits(std::log2(settings.target)), float_bits(1 / max_gamma), float_bits(max_gamma),
+                      float_bits(settings.smoothing)}},
+          .run = [is_deep](Pass& pass) {
+            const Image& in = pass.work.input;
+            Grid grid = pass.blocks(in.layout.width, in.layout.height, is_deep ? 2 : 3);
+            if (is_deep && !pass.is_cpu_schedule())
+              grid = grid.with_band_at_most(65535 / (4 * pass.group_size()), in.layout.height);
+            pass.launch("histogram", grid, in, pass.out, pass.state);
+          }};
 }
 
 Stage look_up_stage(const Stream& stream) {
-  Code code{{"curves.cl", "tone.cl"}, stream.planes.front().colour_defines()};
+  Code code{{"tone_curves.cl", "tone.cl"}, stream.planes.front().colour_defines()};
   Stage stage{.slot = Slot::point, .code = nullptr, .varies_by_frame = true};
   if (stream.planes.size() > 1) {
     code.files.emplace_back("chroma_copy.cl");

@@ -157,7 +157,9 @@ Stage wide_blur(const PlaneBlur& blur, BlockRef table) {
 }
 
 const Code* wide_blur_code() {
-  return intern({{"blur_common.cl", "wide_blur.cl"}, {}, {"blur_direct", "blur_shrink", "blur_coarse", "blur_grow"}});
+  return intern({{"blur_common.cl", "wide_blur_sums.cl", "wide_blur.cl"},
+                 {},
+                 {"blur_direct", "blur_shrink", "blur_coarse", "blur_grow"}});
 }
 
 }  // namespace gstcl

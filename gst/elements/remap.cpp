@@ -2,9 +2,9 @@
 
 #include "gst/base/file.h"
 #include "gst/elements/elements.h"
+#include "gst/elements/remap_mapping.h"
 #include "gst/filter/caps.h"
 #include "gst/filter/operation.h"
-#include "gst/lens/source.h"
 
 namespace gstcl {
 namespace {
@@ -56,55 +56,6 @@ std::vector<Property> properties() {
       choice("border", "What lies outside the input", &Settings::border, border_type()),
       colour("border-color", "The constant border, as 0xAARRGGBB", &Settings::border_color),
   };
-}
-
-// The lens library's faults are all in what the user gave.
-template <class Body>
-auto as_settings_error(const Body& body) {
-  try {
-    return body();
-  } catch (const std::runtime_error& fault) {
-    throw Error(GST_RESOURCE_ERROR_SETTINGS, fault.what());
-  }
-}
-
-// A lens::Map on the device.
-struct Table {
-  BlockRef positions = nullptr;
-  int row_shift = 0, pitch = 0;
-};
-
-// A source and, once there are caps, its maps.
-struct Mapping {
-  lens::Source source;
-  lens::InputFrame input;
-  lens::ChromaOrigin chroma_origin;
-  ContextRef context = nullptr;
-  Table table = {}, chroma_table = {};
-  std::vector<double> projection = {};
-};
-
-using MappingRef = std::shared_ptr<const Mapping>;
-
-MappingRef make_mapping(const lens::Source& source, const lens::InputFrame& input,
-                        const lens::ChromaOrigin& chroma_origin, const ContextRef& context) {
-  const auto mapping = std::make_shared<Mapping>(Mapping{source, input, chroma_origin, context});
-  if (!context || source.kind == lens::SourceKind::none) return mapping;
-  mapping->input.largest_map_bytes = std::min<cl_ulong>(context->device->info.max_allocation, SIZE_MAX);
-  const auto make_table = [&](const lens::ChromaOrigin& origin) {
-    const auto [map, projection] = as_settings_error([&] { return source.fit(mapping->input, origin); });
-    mapping->projection = projection;
-    return Table{Block::holding(context, map.positions), map.row_shift, map.pitch};
-  };
-  mapping->table = make_table({});
-  if (chroma_origin) mapping->chroma_table = make_table(chroma_origin);
-  return mapping;
-}
-
-lens::ChromaOrigin chroma_origin_of(const Stream& stream) {
-  if (!stream.planes.back().is_chroma()) return {};
-  const auto [x, y] = stream.planes.back().chroma_origin();
-  return lens::Point{x, y};
 }
 
 const Code* code_for(Interpolation interpolation, Border border) {
@@ -175,7 +126,7 @@ class Remap : public OperationWith<Settings> {
     const Settings now = settings();
     return stream.plan_each_plane([&](const PixelFormat& format) -> std::vector<Stage> {
       const auto [border_low, border_high] = format.pixel(now.border_color);
-      const Table& table = format.is_chroma() ? mapping->chroma_table : mapping->table;
+      const MapTable& table = format.is_chroma() ? mapping->chroma_table : mapping->table;
       return {{.slot = Slot::source,
                .code = code_for(now.interpolation, mapping->input.border),
                .values = {{border_low, table.row_shift, table.pitch, static_cast<cl_int>(mapping->input.border),

@@ -9,7 +9,7 @@
 namespace gstcl {
 namespace {
 
-// As Curves in kernels/curves.cl, without the table that follows.
+// As Curves in kernels/tone_curves.cl, without the table that follows.
 struct ToneCurves {
   std::array<int, 3> low, high;
   float exponent;

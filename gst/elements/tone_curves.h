@@ -12,7 +12,7 @@ namespace gstcl {
 struct ToneScale {
   explicit ToneScale(const Stream& stream);
 
-  // The size of Curves in kernels/curves.cl.
+  // The size of Curves in kernels/tone_curves.cl.
   [[nodiscard]] size_t curves_bytes() const;
 
   PixelFormat format;
