@@ -72,7 +72,8 @@ INLINE void sum_inner_pixels(Rows* sums, int runs, Frame frame, int x, int top, 
 }
 
 INLINE void sum_pixels(Rows sums[CHANNELS], Frame frame, int x, int top, global const float4* taps, int16 values) {
-  if (is_inner(frame, x, top, 1, values)) {
+  // A GPU's items at an edge hold up their neighbours for both loops, which only one channel makes up for.
+  if ((CPU_SCHEDULE || CHANNELS == 1) && is_inner(frame, x, top, 1, values)) {
     sum_inner_pixels(sums, 1, frame, x, top, taps, values);
     return;
   }
