@@ -41,11 +41,9 @@ INLINE void count_block(SHARED uint* counters, global Totals* totals, uint* resu
     return;
   }
   uint sampled_lanes = 0;
-  for (int k = step > 1 ? (step - x % step) % step : 0; k < min(LANES, frame.width - x); k += step)
-    sampled_lanes |= 1 << k;
+  for (int k = (step - x % step) % step; k < min(LANES, frame.width - x); k += step) sampled_lanes |= 1 << k;
   UNROLLED(i, ROWS) {
-    if (y + i < frame.height && (step == 1 || (y + i) % step == 0))
-      EACH_LANE(k) if (sampled_lanes >> k & 1) COUNT_PIXEL(i, k);
+    if (y + i < frame.height && (y + i) % step == 0) EACH_LANE(k) if (sampled_lanes >> k & 1) COUNT_PIXEL(i, k);
   }
 }
 

@@ -8,13 +8,13 @@ KERNEL(store) {
     const Place place = place_at(x, y, job.out, BORDER_REPLICATE);
     Pixels block[ROWS];
     fetch(&job, place, block);
-    if (place.is_upright && is_one_run(job.out, &place, PIXEL_BYTES)) {
-      UNROLLED(i, ROWS) store_lanes(row_of(job.out, y + i) + x * PIXEL_BYTES, pack(block[i]));
-    } else {
-      UNROLLED(i, ROWS) if (y + i < job.out.height) put_lanes(job.out, x, y + i, pack(block[i]));
-    }
 #ifdef CHROMA_PLANES
     if (COPIES_CHROMA) copy_chroma(&job, x, y);
 #endif
+    if (is_one_run(job.out, &place, PIXEL_BYTES) && place.is_upright) {
+      UNROLLED(i, ROWS) store_lanes(row_of(job.out, y + i) + x * PIXEL_BYTES, pack(block[i]));
+      continue;
+    }
+    UNROLLED(i, ROWS) if (y + i < job.out.height) put_lanes(job.out, x, y + i, pack(block[i]));
   }
 }
