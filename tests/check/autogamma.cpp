@@ -92,9 +92,9 @@ TEST(chroma_needs_no_launch_of_its_own) {
 TEST(chroma_survives_fusion) {
   for (const char* format : kYuvFormats) {
     const Picture input(format, kSmall, noise);
-    check_same(filter(kTone + " ! " + kBlur, input), filter(kBlur, filter(kTone, input)));
+    check_same(filter(join(kTone, " ! ", kBlur), input), filter(kBlur, filter(kTone, input)));
     const std::string fixed = kTone + " mode=fixed";
-    check_same(filter(kRemap + " ! " + fixed, input), filter(fixed, filter(kRemap, input)));
+    check_same(filter(join(kRemap, " ! ", fixed), input), filter(fixed, filter(kRemap, input)));
   }
 }
 
