@@ -13,7 +13,7 @@ struct Size {
   friend std::ostream& operator<<(std::ostream& text, Size size) { return text << size.width << 'x' << size.height; }
 };
 
-// As BORDER_* in kernels/frame.cl.
+// As BORDER_* in kernels/place.cl.
 enum class Border { constant, replicate, reflect, reflect_101, wrap };
 
 }  // namespace gstcl

@@ -128,7 +128,7 @@ Stage one_pass_blur(const PlaneBlur& blur, int program_radius) {
     stage.values.s[kWeightsDown + i] = float_bits(blur.down.at(i));
   }
   stage.run = run_one_pass;
-  stage.takes_output = true;
+  stage.takes_output = stage.takes_twins = true;
   return stage;
 }
 

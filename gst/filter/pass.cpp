@@ -86,8 +86,9 @@ void Pass::launch(std::string_view name, const Grid& grid, const Image& from, co
 
   const auto in_order = runner_.context_->tracks.lock();
   const auto group = static_cast<size_t>(group_size());
-  const Fence done = enqueue(name, kernel.handle, {grid.across * group, static_cast<size_t>(grid.down)}, {group, 1},
-                             waits, program_.build_time);
+  const Fence done =
+      enqueue(name, kernel.handle, {grid.across * group, static_cast<size_t>(grid.down), work.has_twin ? 2U : 1U},
+              {group, 1, 1}, waits, program_.build_time);
 
   from.block->after_read(done);
   if (to.block) to.block->after_write(done);

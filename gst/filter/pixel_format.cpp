@@ -12,7 +12,7 @@ PixelFormat::PixelFormat(const GstVideoInfo& info, int plane)
     : info_(info),
       plane_(plane),
       code_(intern(
-          {{"lanes.cl", "pixel.cl", "frame.cl"},
+          {{"lanes.cl", "pixel.cl", "frame.cl", "place.cl", "access.cl"},
            {{"PIXEL_BYTES", bytes()}, {"CHANNELS", channels()}, {"DEPTH", depth()}, {"FIRST_BYTE", first_byte()}}})) {}
 
 PixelFormat::PixelFormat(GstVideoFormat format) : PixelFormat(video_info(format, 2, 2)) {}

@@ -29,8 +29,15 @@ void Runner::run_passes(Turn turn, std::span<const Work> planes, const Image& ou
   const size_t pixels = static_cast<size_t>(first.input.layout.width) * first.input.layout.height;
   Ledger::Sample sample{turn, ledger_.begin_pass(turn, pixels)};
   const std::lock_guard lock(mutex_);
-  for (size_t i = 0; i < planes.size(); ++i)
+  const bool has_twins = planes.size() == 3 && planes[1].is_twin_of(planes[2]);
+  for (size_t i = 0; i < (has_twins ? 1 : planes.size()); ++i)
     Pass(*this, planes[i], out.plane(static_cast<int>(i)), state, sample).run();
+  if (has_twins) {
+    Work both = planes[1];
+    both.has_twin = true;
+    both.input.layout.chroma[0] = planes[2].input.layout;
+    Pass(*this, both, {out.block, {out.layout[1], {out.layout[2]}}}, state, sample).run();
+  }
   has_unsampled_launches_ = sample.weight == 0;
   if (sample.weight == 0) return;
   context_->tracks.flush_timed();

@@ -20,6 +20,14 @@ Work Work::with(StageRef next) const {
   return longer;
 }
 
+bool Work::is_twin_of(const Work& other) const {
+  return std::ranges::equal(stages, other.stages, [](const StageRef& own, const StageRef& others) {
+    if (!own || !others) return own == others;
+    return (own->slot != Slot::sink || own->takes_twins) && own->code == others->code && own->table == others->table &&
+           own->findings == others->findings && std::ranges::equal(own->values.s, others->values.s);
+  });
+}
+
 Part::Part(const Code* format, std::vector<Stage> stages) : format(format) {
   for (Stage& stage : stages) this->stages.push_back(std::make_shared<const Stage>(std::move(stage)));
 }

@@ -36,6 +36,8 @@ struct Stage {
   // For a sink: whether it reads through a source and a point operation, and whether it writes through an output.
   bool takes_source = true;
   bool takes_output = false;
+  // For a sink: whether it is one launch from IN_FRAME to OUT_FRAME, which can then take two planes.
+  bool takes_twins = false;
   // For a sink that uses Pass::launch_foreign().
   std::shared_ptr<const ForeignPrograms> foreign_programs = nullptr;
 
@@ -54,11 +56,14 @@ struct Work {
   [[nodiscard]] bool can_take(const Stage& next) const;
   void add(StageRef next) { stages[static_cast<size_t>(next->slot)] = std::move(next); }
   [[nodiscard]] Work with(StageRef next) const;
+  // Whether one launch can do both, as it mostly can for the U and V of I420.
+  [[nodiscard]] bool is_twin_of(const Work& other) const;
 
   Image input;
   const Code* format = nullptr;
   int track = 0;
   std::array<StageRef, kSlots> stages = {};
+  bool has_twin = false;  // whose plane lies where the layouts have their first chroma
 };
 
 // One Work for each plane, or a single one that reads and writes all planes.
