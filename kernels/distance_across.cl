@@ -117,12 +117,9 @@ KERNEL(find_zeros) {
 }
 
 // A source may narrow LANES to 1, so the kernels that read no pixels go by widths of their own.
-typedef PASTE(int, RUN) IntRun;
 #if CPU_SCHEDULE
-#define RUN_INDEX LANE_INDEX
 #define EACH_FEW_COLUMNS(x, width, few) EACH_COLUMN(x, width)
 #else
-#define RUN_INDEX (int4)(0, 1, 2, 3)
 #define EACH_FEW_COLUMNS(x, width, few) for (int x = get_global_id(0) * (few), once = x < (width); once; once = 0)
 #endif
 

@@ -29,6 +29,7 @@
 #define SHARED private
 #define EACH_LANE(lane) ROLLED(lane, LANES)
 #define RUN 16
+#define RUN_INDEX LANE_INDEX
 #else
 #define ITEM ((int)get_local_id(0))
 #define GROUP_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
@@ -36,10 +37,12 @@
 // An array indexed by a variable would leave the registers.
 #define EACH_LANE(lane) UNROLLED(lane, LANES)
 #define RUN 4
+#define RUN_INDEX (int4)(0, 1, 2, 3)
 #endif
 
 // One word for each of as many pixels as move to or from memory at once.
 typedef PASTE(uint, RUN) Run;
+typedef PASTE(int, RUN) IntRun;
 typedef PASTE(float, RUN) FloatRun;
 
 #if LANES == 1

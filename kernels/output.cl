@@ -9,12 +9,6 @@
 #define LOWEST(job) (uint)(job)->output_values.se
 #define HIGHEST(job) (uint)(job)->output_values.sf
 
-#if CPU_SCHEDULE
-#define RUN_INDEX LANE_INDEX
-#else
-#define RUN_INDEX (int4)(0, 1, 2, 3)
-#endif
-
 // As Pixels, but always a run of them.
 typedef struct {
   Run channel[CHANNELS];

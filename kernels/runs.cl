@@ -1,14 +1,10 @@
 // For kernels that move runs of pixels about.
 
-typedef PASTE(int, RUN) IntRun;
-
 // ZIP alternates the elements of two runs.
 #if CPU_SCHEDULE
-#define RUN_INDEX LANE_INDEX
 #define ZIP_LOW(a, b) SHUFFLE(Run, a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23)
 #define ZIP_HIGH(a, b) SHUFFLE(Run, a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31)
 #else
-#define RUN_INDEX (int4)(0, 1, 2, 3)
 #define ZIP_LOW(a, b) (Run)((a).x, (b).x, (a).y, (b).y)
 #define ZIP_HIGH(a, b) (Run)((a).z, (b).z, (a).w, (b).w)
 #endif
