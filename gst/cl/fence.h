@@ -11,7 +11,7 @@ namespace gstcl {
 // The completion of one command. A launch has an event only if somebody is likely to need it: with NVIDIA's driver
 // one costs more than the launch.
 struct Fence {
-  std::shared_ptr<const cl::CommandQueue> queue;
+  std::shared_ptr<const cl::CommandQueue> queue;  // for a timed launch, its track
   cl::Event event;
   bool is_flushed = false;
 };

@@ -96,18 +96,25 @@ ProgramRef Programs::build(const ProgramSource& source) const {
   const GstClockTime begin = gst_util_get_timestamp();
   // A kernel's own limit on the group size is known only once it is built, and only a program that fits is saved.
   const int largest = std::min(source.group_size, static_cast<int>(std::bit_floor<unsigned>(device_.max_group_size)));
-  int group_size = largest;
-  cl::Program handle = load(source, group_size);
-  while (!handle() && group_size > kSmallestGroup) handle = load(source, group_size /= 2);
-  const bool is_from_source = !handle();
+  std::shared_ptr<Program> program;
+  for (int group_size = largest; !program && group_size >= std::min(largest, kSmallestGroup); group_size /= 2)
+    program = load(source, group_size);
+  const bool is_from_source = !program;
   if (is_from_source) {
-    handle = compile(source, group_size = largest);
+    int group_size = largest;
+    cl::Program handle = compile(source, group_size);
     while (group_size > kSmallestGroup && !fits(handle, group_size)) handle = compile(source, group_size /= 2);
+    const auto compiling = hold_up_exit();
+    program = made_ready(handle, source, group_size);
   }
-  auto program = std::make_shared<Program>(handle, device_.handle, group_size, source.set_idle_arguments);
-  const auto compiling = is_from_source ? hold_up_exit() : std::shared_lock<std::shared_mutex>();
-  for (const std::string& name : source.first_kernels) program->create_kernel(name);
   program->build_time = std::make_shared<const BuildTime>(BuildTime{begin, gst_util_get_timestamp(), is_from_source});
+  return program;
+}
+
+std::shared_ptr<Program> Programs::made_ready(const cl::Program& handle, const ProgramSource& source,
+                                              int group_size) const {
+  auto program = std::make_shared<Program>(handle, device_.handle, group_size, source.set_idle_arguments);
+  for (const std::string& name : source.first_kernels) program->create_kernel(name);
   return program;
 }
 
@@ -139,14 +146,15 @@ std::string Programs::cache_key(const ProgramSource& source, int group_size) con
               build_options(source, group_size), '\n', group_size, '\n', source.text);
 }
 
-cl::Program Programs::load(const ProgramSource& source, int group_size) const {
+std::shared_ptr<Program> Programs::load(const ProgramSource& source, int group_size) const {
   const DiskCache::Binary binary = disk_.load(cache_key(source, group_size));
   if (binary.empty()) return {};
   try {
     cl::Program program(context_, {device_.handle}, {binary});
     program.build({device_.handle}, build_options(source, group_size).c_str());
+    std::shared_ptr<Program> ready = made_ready(program, source, group_size);
     GST_INFO("loaded %s from the cache", name_of(source).c_str());
-    return program;
+    return ready;
   } catch (const cl::Error& error) {
     has_refused_binary_ = true;
     GST_WARNING("the driver refused a cached program: %s", describe(error).what());

@@ -78,7 +78,10 @@ class Programs {
   void save(const ProgramSource& source, const Program& program) const;
   [[nodiscard]] std::string build_options(const ProgramSource& source, int group_size) const;
   [[nodiscard]] std::string cache_key(const ProgramSource& source, int group_size) const;
-  [[nodiscard]] cl::Program load(const ProgramSource& source, int group_size) const;
+  [[nodiscard]] std::shared_ptr<Program> made_ready(const cl::Program& handle, const ProgramSource& source,
+                                                    int group_size) const;
+  // Null unless the cache has a binary that runs.
+  [[nodiscard]] std::shared_ptr<Program> load(const ProgramSource& source, int group_size) const;
   [[nodiscard]] cl::Program compile(const ProgramSource& source, int group_size) const;
   [[nodiscard]] bool fits(cl::Program& program, int group_size) const;
 

@@ -30,13 +30,15 @@ const cl::CommandQueue& Tracks::begin_timed(WaitList& waits) const {
   return timed_;
 }
 
+void Tracks::end_timed(const cl::Event& launch) const {
+  held_until_.fill(launch);
+  // Whoever waits for the launch flushes only its track. This must not throw before the blocks know of the launch.
+  clFlush(timed_());
+}
+
 const cl::CommandQueue& Tracks::begin_untimed(int track, WaitList& waits) const {
   if (held_until_[track]()) waits.events.push_back(held_until_[track]);
   return queues_[track];
-}
-
-void Tracks::flush_timed() const {
-  if (timed_()) timed_.flush();
 }
 
 void Tracks::drain() const {

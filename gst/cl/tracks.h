@@ -32,17 +32,16 @@ class Tracks {
     cl::Event done;
     command(queue, &waits.events, is_timed || waits.wants_event ? &done : nullptr);
     held_until_[track] = cl::Event();
-    if (&queue == &timed_) held_until_.fill(done);
+    if (&queue == &timed_) end_timed(done);
     return done;
   }
-  // After the last timed launch of a pass.
-  void flush_timed() const;
 
   // Waits for all that has been launched.
   void drain() const;
 
  private:
   const cl::CommandQueue& begin_timed(WaitList& waits) const;
+  void end_timed(const cl::Event& launch) const;
   const cl::CommandQueue& begin_untimed(int track, WaitList& waits) const;
 
   std::vector<cl::CommandQueue> queues_;

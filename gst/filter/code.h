@@ -7,6 +7,9 @@
 
 namespace gstcl {
 
+// As RUN in kernels/lanes.cl, in each schedule.
+inline constexpr int kCpuRun = 16, kGpuRun = 4;
+
 using Defines = std::vector<std::pair<std::string, long>>;
 
 // One stage's part of a program. It must not depend on the frame size or on a value that can change while streaming.
@@ -17,7 +20,7 @@ struct Code {
   std::vector<std::string> kernels = {};
   int gpu_group_size = 128;
   // Pixels side by side in a work item of the GPU schedule: 4, or 1 if any stage asks for that.
-  int gpu_lanes = 4;
+  int gpu_lanes = kGpuRun;
 
   auto operator<=>(const Code&) const = default;  // NOLINT(modernize-use-nullptr): a false finding
 };

@@ -7,8 +7,6 @@
 namespace gstcl {
 namespace {
 
-constexpr int kCpuLanes = 16;
-
 const Code* code_in(const Work& work, Slot slot) { return work[slot] ? work[slot]->code : nullptr; }
 
 }  // namespace
@@ -40,7 +38,6 @@ void Runner::run_passes(Turn turn, std::span<const Work> planes, const Image& ou
   }
   has_unsampled_launches_ = sample.weight == 0;
   if (sample.weight == 0) return;
-  context_->tracks.flush_timed();
   for (const StageRef& stage : first.stages) {
     if (stage && std::count(sample.meters.begin(), sample.meters.end(), stage->meter) == 0)
       sample.meters.push_back(stage->meter);
@@ -81,7 +78,7 @@ Runner::Built& Runner::find_locked(const Work& work) {
   std::erase(parts, nullptr);
 
   const bool on_cpu = context_->cpu_schedule;
-  int lanes = kCpuLanes;
+  int lanes = kCpuRun;
   if (!on_cpu) {
     for (const Code* part : parts) lanes = std::min(lanes, part->gpu_lanes);
   }

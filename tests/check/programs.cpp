@@ -32,5 +32,26 @@ TEST(a_program_that_needs_smaller_groups_is_not_compiled_again) {
   }
 }
 
+TEST(a_cached_binary_that_cannot_run_is_compiled_again) {
+  const TempDir dir;
+  const ScopedEnv cache("GST_CL_CACHE_DIR", dir.path());
+  const DeviceInfo device = select_device("");
+  const cl::Context context(device.handle);
+  static int launches = 0;
+  const ProgramSource source{.text = "kernel void idle(int unused) {}",
+                             .first_kernels = {"idle"},
+                             .set_idle_arguments = [](cl::Kernel& kernel) {
+                               if (++launches != 2) kernel.setArg(0, 0);  // else the driver refuses the launch
+                             }};
+
+  for (const bool is_from_source : {true, true, false}) {
+    Programs programs(context, device);
+    const ProgramBuild build = programs.request(source);
+    CHECK_EQ(build.program.get()->build_time->is_from_source, is_from_source);
+    build.saved.wait();
+  }
+  CHECK_EQ(launches, 4);
+}
+
 }  // namespace
 }  // namespace gstcl::test
