@@ -6,12 +6,13 @@
 #include <numeric>
 
 #include "gst/base/arithmetic.h"
+#include "gst/filter/code.h"
 
 namespace gstcl {
 namespace {
 
 // The kernels read whole runs of a table's rows, and look one block ahead.
-constexpr int kWidestRun = 16;
+constexpr int kWidestRun = kCpuRun;
 constexpr double kNegligible = 1e-9;
 
 double radius_of(Scaling scaling) { return scaling == Scaling::lanczos ? 3 : scaling == Scaling::cubic ? 2 : 1; }

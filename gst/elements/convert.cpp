@@ -2,7 +2,7 @@
 
 #include "gst/elements/convert_caps.h"
 #include "gst/elements/elements.h"
-#include "gst/elements/framing.h"
+#include "gst/elements/placement.h"
 #include "gst/elements/recolour.h"
 #include "gst/elements/resample.h"
 #include "gst/filter/caps.h"
@@ -20,7 +20,7 @@ struct Settings {
   guint border_color = 0xff000000;
   int black_level = 0, white_level = 0;
 
-  [[nodiscard]] Framing framing() const {
+  [[nodiscard]] Placement placement() const {
     return {left,        right, top, bottom, direction == GST_VIDEO_ORIENTATION_AUTO ? tagged_direction : direction,
             adds_borders};
   }
@@ -86,13 +86,13 @@ class Convert : public OperationWith<Settings> {
     const Size in = {stream.in.width, stream.in.height}, out = {stream.out.width, stream.out.height};
     // A crop or a turn waits for the caps that go with it, but is refused at once if it cannot work.
     const Settings newest = settings();
-    if (newest.framing().fits_caps_of(in_force_.framing())) in_force_ = newest;
+    if (newest.placement().fits_caps_of(in_force_.placement())) in_force_ = newest;
     for (const Settings& each : {newest, in_force_}) {
-      if (each.framing().kept_of(in)) continue;
+      if (each.placement().kept_of(in)) continue;
       throw Error(GST_LIBRARY_ERROR_SETTINGS, join("left=", each.left, " right=", each.right, " top=", each.top,
                                                    " bottom=", each.bottom, " leave nothing of a ", in, " frame"));
     }
-    const Geometry geometry = in_force_.framing().geometry(stream.in, stream.out);
+    const Geometry geometry = in_force_.placement().geometry(stream.in, stream.out);
     if (geometry.moves_pixels(in, out)) return steps_for(stream, in_force_, geometry);
 
     const Levels levels = {in_force_.black_level, in_force_.white_level};
@@ -104,14 +104,14 @@ class Convert : public OperationWith<Settings> {
 
   Owned<GstCaps> output_caps(GstCaps* input, GstCaps* candidates) override {
     in_force_ = settings();
-    const Framing framing = in_force_.framing();
+    const Placement placement = in_force_.placement();
     const Size in = size_of(input);
     set_input_size(in);
     Size pixel = {1, 1};
     gst_structure_get_fraction(gst_caps_get_structure(input, 0), "pixel-aspect-ratio", &pixel.width, &pixel.height);
     if (pixel.width <= 0) pixel = {1, 1};
-    const Shape shape = {framing.turned(framing.kept_of(in).value_or(Size{1, 1})), framing.turned(pixel)};
-    return converted_caps(input, candidates, shape, !framing.crops_to_fit());
+    const Shape shape = {placement.turned(placement.kept_of(in).value_or(Size{1, 1})), placement.turned(pixel)};
+    return converted_caps(input, candidates, shape, !placement.crops_to_fit());
   }
 
   PropertyNames take_tags(GstTagList* tags) override {
@@ -129,7 +129,7 @@ class Convert : public OperationWith<Settings> {
   void changed(const PropertyNames& names) override {
     // A crop that leaves nothing must reach plan() with the old caps, or it would be an error and not a warning.
     const Size in = input_size();
-    if (in.width > 0 && !settings().framing().kept_of(in)) return;
+    if (in.width > 0 && !settings().placement().kept_of(in)) return;
     for (const char* name : {"left", "right", "top", "bottom", "video-direction"}) {
       if (names.contains(name)) renegotiate();
     }

@@ -3,6 +3,7 @@
 
 #include "gst/base/geometry.h"
 #include "gst/cl/block.h"
+#include "gst/filter/code.h"
 
 namespace gstcl {
 
@@ -10,7 +11,7 @@ namespace gstcl {
 // planes that it transforms in one pass for each axis.
 struct Split {
   // Bins that a kernel may read past the end of a row: the lanes of the CPU schedule.
-  static constexpr int kSlack = 16;
+  static constexpr int kSlack = kCpuRun;
 
   Split(const Context& context, Size frame, size_t bin_bytes);
 

@@ -9,7 +9,6 @@ namespace gstcl {
 namespace {
 
 constexpr int kRows = Pass::kRows;
-constexpr int kGpuRun = 4;
 constexpr int kNarrowGroup = 64;
 
 // As the macros of the kernel files read them.

@@ -10,7 +10,7 @@
 namespace gstcl {
 namespace {
 
-Owned<GstBuffer> repack(GstBuffer* input, const raw::DumpLayout& layout, size_t stride) {
+Owned<GstBuffer> with_stride(GstBuffer* input, const raw::DumpLayout& layout, size_t stride) {
   const size_t size = stride * layout.height();
   const size_t row_bytes = layout.row_bytes();
   Owned<GstBuffer> frame(gst_buffer_new_allocate(nullptr, size, nullptr));
@@ -76,7 +76,7 @@ Owned<GstBuffer> cut_frame(GstBuffer* input, const raw::DumpLayout& layout, size
   if (stride == layout.stride() && gst_buffer_get_size(input) >= layout.padded_bytes()) {
     frame.reset(gst_buffer_copy_region(input, GST_BUFFER_COPY_MEMORY, 0, layout.padded_bytes()));
   }
-  if (!frame) frame = repack(input, layout, stride);
+  if (!frame) frame = with_stride(input, layout, stride);
 
   std::array<gsize, GST_VIDEO_MAX_PLANES> offsets = {0};
   std::array<gint, GST_VIDEO_MAX_PLANES> strides = {static_cast<gint>(stride)};

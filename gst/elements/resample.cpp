@@ -9,7 +9,6 @@
 namespace gstcl {
 namespace {
 
-constexpr int kCpuRun = 16, kGpuRun = 4;
 // The sums of a strip should leave room for its pixels in the first-level cache.
 constexpr int kCpuStripSums = 1024;
 // Enough upright rows for a turn to write whole cache lines.
@@ -52,7 +51,7 @@ void resample_on_cpu(Pass& pass, Size upright, int channels) {
 }
 
 void resample_on_gpu(Pass& pass, Size upright, int channels) {
-  const int local_rows = channels < 3 ? 32 / channels : 8;
+  const int local_rows = channels < 3 ? 32 / channels : 8;  // as LOCAL_ROWS in kernels/resample_gpu.cl
   const Grid grid = pass.strips(upright.width, upright.height, pass.values().s[kStripValue], 8);
   pass.launch("resample", grid.with_band_at_most(local_rows, upright.height), pass.work.input, pass.out);
 }

@@ -1,7 +1,7 @@
 // The step of clconvert that moves pixels: kernels/pick.cl and resample.cl.
 #pragma once
 
-#include "gst/elements/framing.h"
+#include "gst/elements/placement.h"
 #include "gst/filter/stream.h"
 
 namespace gstcl {

@@ -41,7 +41,7 @@ void Pass::run() {
 
 int Pass::strip_width(int overlap) const {
   const int columns = is_cpu_schedule() ? kCpuStripColumns : group_size() * built_.lanes;
-  const int run = is_cpu_schedule() ? built_.lanes : 4;
+  const int run = is_cpu_schedule() ? kCpuRun : kGpuRun;
   return (columns - overlap) / run * run - (work[Slot::output] ? run : 0);
 }
 

@@ -22,7 +22,7 @@ struct Geometry {
   bool is_transposed = false;
 };
 
-struct Framing {
+struct Placement {
   [[nodiscard]] bool transposes() const;
   // Between the input's axes and the output's.
   [[nodiscard]] Size turned(Size size) const { return transposes() ? Size{size.height, size.width} : size; }
@@ -30,7 +30,7 @@ struct Framing {
   // What the sides that are not automatic leave, if it is at least a pixel.
   [[nodiscard]] std::optional<Size> kept_of(Size in) const;
   // Whether the two ask for outputs of the same size.
-  [[nodiscard]] bool fits_caps_of(const Framing& other) const;
+  [[nodiscard]] bool fits_caps_of(const Placement& other) const;
   // For a crop that leaves something.
   [[nodiscard]] Geometry geometry(const GstVideoInfo& in, const GstVideoInfo& out) const;
 

@@ -1,4 +1,4 @@
-#include "gst/elements/framing.h"
+#include "gst/elements/placement.h"
 
 #include <algorithm>
 #include <cmath>
@@ -60,22 +60,22 @@ bool Geometry::moves_pixels(Size in, Size out) const {
   return is_transposed || !keeps_pixels(across, in.width, out.width) || !keeps_pixels(down, in.height, out.height);
 }
 
-bool Framing::transposes() const { return turn_of(direction).transposes; }
+bool Placement::transposes() const { return turn_of(direction).transposes; }
 
-bool Framing::crops_to_fit() const { return std::min({left, right, top, bottom}) == kAutomaticCrop; }
+bool Placement::crops_to_fit() const { return std::min({left, right, top, bottom}) == kAutomaticCrop; }
 
-std::optional<Size> Framing::kept_of(Size in) const {
+std::optional<Size> Placement::kept_of(Size in) const {
   const Size kept = {cropped(in.width, left, right, in.width).length,
                      cropped(in.height, top, bottom, in.height).length};
   return kept.width > 0 && kept.height > 0 ? std::optional(kept) : std::nullopt;
 }
 
-bool Framing::fits_caps_of(const Framing& other) const {
+bool Placement::fits_caps_of(const Placement& other) const {
   return left == other.left && right == other.right && top == other.top && bottom == other.bottom &&
          transposes() == other.transposes();
 }
 
-Geometry Framing::geometry(const GstVideoInfo& in, const GstVideoInfo& out) const {
+Geometry Placement::geometry(const GstVideoInfo& in, const GstVideoInfo& out) const {
   const Size size = turned({out.width, out.height}), pixel = turned({out.par_n, out.par_d});
   const Span columns = cropped(in.width, left, right, size.width), rows = cropped(in.height, top, bottom, size.height);
   const double picture = 1.0 * columns.length * in.par_n / rows.length / in.par_d;
