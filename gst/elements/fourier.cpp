@@ -124,12 +124,16 @@ cl_int note_launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
 #define VKFFT_BACKEND 3  // OpenCL
 
 // The header only prints source, and optimising it takes minutes.
-#ifndef __clang__
+#ifdef __clang__
+#pragma clang optimize off
+#else
 #pragma GCC push_options
 #pragma GCC optimize("O0")
 #endif
 #include <vkFFT.h>
-#ifndef __clang__
+#ifdef __clang__
+#pragma clang optimize on
+#else
 #pragma GCC pop_options
 #endif
 
