@@ -113,9 +113,9 @@ INLINE void put_bits(SHARED uint* words, int row, uint16 bits) {
 // The rows of a span as they are read from the bottom up, filtered across. The latest is first.
 typedef struct {
   Span slopes[2 * MOST_RADIUS + 1], smooths[2 * MOST_RADIUS + 1];
-} Window;
+} Neighbourhood;
 
-INLINE void take_row(Window* window, const Sobel* sobel, SHARED const uchar* row) {
+INLINE void take_row(Neighbourhood* window, const Sobel* sobel, SHARED const uchar* row) {
   Span pixels[2 * MOST_RADIUS + 1];
   UNROLLED(k, 2 * MOST_RADIUS + 1)
   if (k <= 2 * sobel->radius) pixels[k] = CONVERT(int16, LOAD(uchar, 16, SHARED, row + k - sobel->radius));
@@ -134,7 +134,7 @@ INLINE void find_peaks(SHARED Tile* tile, Frame frame, const Sobel* sobel, bool 
     const int column = job % spans * OWN_COLUMNS, top = job / spans * OWN_ROWS;
     const Span x = TILE_LEFT + column - 1 + SPAN_INDEX, is_inside = x >= 0 & x < frame.width;
 #define TAKE_ROW(row) take_row(&window, sobel, &tile->in_turn.pixels[ROWS + top + (row)][RUN + column - 1])
-    Window window = {{0}, {0}};
+    Neighbourhood window = {{0}, {0}};
     UNROLLED(i, 2 * MOST_RADIUS) if (i < 2 * sobel->radius) TAKE_ROW(OWN_ROWS + sobel->radius - i);
 
     Span below = 0;
