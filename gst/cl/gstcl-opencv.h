@@ -198,7 +198,7 @@ inline cv::UMat copy(cl_mem memory, Plane plane) {
   // PoCL 3.1 crashes on a rectangle from a sub-buffer.
   cl_mem whole = nullptr;
   check(clGetMemObjectInfo(memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &whole, nullptr), "clGetMemObjectInfo");
-  if (whole && cv::ocl::Device::getDefault().type() == cv::ocl::Device::TYPE_CPU) {
+  if (whole && cv::ocl::Device::getDefault().version().find("PoCL") != std::string::npos) {
     size_t origin = 0;
     check(clGetMemObjectInfo(memory, CL_MEM_OFFSET, sizeof origin, &origin, nullptr), "clGetMemObjectInfo");
     plane.offset += origin;
