@@ -50,6 +50,7 @@ const Peer kPeers[] = {
 };
 
 TEST(the_digests_are_of_what_opencv_makes) {
+  cv::setNumThreads(1);  // ThreadSanitizer cannot see how OpenCV joins its threads
   for (const Peer& peer : kPeers) {
     const Case label(peer.name);
     const info::KnownResult& known = info::known_result(peer.name);

@@ -58,6 +58,7 @@ void check_transfers(const std::string& chain, const Picture& frame) {
 
 // A threshold magnifies a difference in rounding, so OpenCV goes on from our own blurred frame.
 void check_chain(const std::string& chain, vision::Steps steps) {
+  cv::setNumThreads(1);  // ThreadSanitizer cannot see how OpenCV joins its threads
   const vision::Steps start = steps.first(vision::kGreyAndBlur), rest = steps.subspan(vision::kGreyAndBlur);
   // They also keep the programs from one run to the next.
   Harness blur(vision::elements(start)), whole(chain);

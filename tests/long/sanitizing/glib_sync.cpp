@@ -3,6 +3,9 @@
 #include <dlfcn.h>
 #include <gst/gst.h>
 
+#include <mutex>
+#include <utility>
+
 // Weak, since Meson's probes link this library without the runtime.
 extern "C" [[gnu::weak]] void __tsan_acquire(const volatile void* address);
 extern "C" [[gnu::weak]] void __tsan_release(const volatile void* address);
@@ -47,6 +50,20 @@ void for_each_memory(GstMiniObject* object, void (*annotate)(const volatile void
 // Does nothing for a block of another kind, since nothing was released at that address.
 void acquire_as_mini_object(gpointer block) {
   if (block) __tsan_acquire(&static_cast<GstMiniObject*>(block)->refcount);
+}
+
+// Our pool ends in its parent's release_buffer(), which may drop the buffer, and the last holder of a memory may be
+// GStreamer itself. So these stand in the two classes.
+void (*real_release_buffer)(GstBufferPool*, GstBuffer*);
+void release_buffer(GstBufferPool* pool, GstBuffer* buffer) {
+  for_each_memory(GST_MINI_OBJECT_CAST(buffer), __tsan_release);
+  real_release_buffer(pool, buffer);
+}
+
+void (*real_free_memory)(GstAllocator*, GstMemory*);
+void free_memory(GstAllocator* allocator, GstMemory* memory) {
+  acquire_as_mini_object(memory);
+  real_free_memory(allocator, memory);
 }
 
 struct PoolFunction {
@@ -149,7 +166,28 @@ void gst_mini_object_unref(GstMiniObject* object) {
     for_each_memory(object, __tsan_release);
     for_each_memory(object, __tsan_acquire);
   }
+  // A sample would let go of its buffer inside GStreamer.
+  GstBuffer* inner = object && GST_IS_SAMPLE(object) ? gst_sample_get_buffer(GST_SAMPLE_CAST(object)) : nullptr;
+  if (inner) gst_buffer_ref(inner);
   REAL(gst_mini_object_unref)(object);
+  if (inner) gst_buffer_unref(inner);
+}
+
+gpointer g_type_class_peek_parent(gpointer own) {
+  gpointer parent = REAL(g_type_class_peek_parent)(own);
+  if (!real_release_buffer && g_str_equal(G_OBJECT_CLASS_NAME(own), "GstCLBufferPool"))
+    real_release_buffer = std::exchange(static_cast<GstBufferPoolClass*>(parent)->release_buffer, release_buffer);
+  return parent;
+}
+
+void gst_memory_init(GstMemory* mem, GstMemoryFlags flags, GstAllocator* allocator, GstMemory* parent, gsize maxsize,
+                     gsize align, gsize offset, gsize size) {
+  static std::once_flag once;
+  if (allocator && g_strcmp0(allocator->mem_type, "CLMemory") == 0 && !real_free_memory) {
+    std::call_once(once,
+                   [&] { real_free_memory = std::exchange(GST_ALLOCATOR_GET_CLASS(allocator)->free, free_memory); });
+  }
+  REAL(gst_memory_init)(mem, flags, allocator, parent, maxsize, align, offset, size);
 }
 
 // GStreamer often drops the last reference itself, and then only the end of the object's memory can be caught.
