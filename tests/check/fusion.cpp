@@ -158,8 +158,10 @@ TEST(waiting_frames_keep_the_settings_that_they_were_given) {
 
 TEST(one_launch_takes_both_chroma_planes_if_they_are_treated_alike) {
   const Picture input("I420", kSmall, noise);
-  for (const auto& [chain, launches] :
-       {std::pair{kRemap, 2}, {kBlur, 2}, {kRemap + " ! " + kBlur, 2}, {kRemap + " border-color=0xffff0000", 3}}) {
+  for (const auto& [chain, launches] : {std::pair{kRemap, 2},
+                                        {kBlur, 2},
+                                        {join(kRemap, " ! ", kBlur), 2},
+                                        {join(kRemap, " border-color=0xffff0000"), 3}}) {
     const Case label(chain);
     Harness harness(chain);
     filter(harness, input);

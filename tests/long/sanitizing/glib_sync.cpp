@@ -167,7 +167,7 @@ void gst_mini_object_unref(GstMiniObject* object) {
     for_each_memory(object, __tsan_acquire);
   }
   // A sample would let go of its buffer inside GStreamer.
-  GstBuffer* inner = object && GST_IS_SAMPLE(object) ? gst_sample_get_buffer(GST_SAMPLE_CAST(object)) : nullptr;
+  GstBuffer* inner = GST_IS_SAMPLE(object) ? gst_sample_get_buffer(GST_SAMPLE_CAST(object)) : nullptr;
   if (inner) gst_buffer_ref(inner);
   REAL(gst_mini_object_unref)(object);
   if (inner) gst_buffer_unref(inner);
