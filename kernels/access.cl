@@ -1,17 +1,44 @@
 // Reads and writes a frame's pixels, at its edges and in unaligned rows too.
 
 // A GPU moves more than a word at once only at an aligned address.
-INLINE bool moves_runs_of(Frame frame, int bytes) {
-  return CPU_SCHEDULE || bytes % 2 || ((uint)(size_t)frame.data | frame.stride) % (bytes == 2 ? 8 : 16) == 0;
+INLINE bool moves_runs_at(uint address, int bytes) {
+  return CPU_SCHEDULE || bytes % 2 || address % (bytes == 2 ? 8 : 16) == 0;
 }
 
+INLINE bool moves_runs_of(Frame frame, int bytes) { return moves_runs_at((size_t)frame.data | frame.stride, bytes); }
+
 INLINE bool moves_runs(Frame frame) { return moves_runs_of(frame, PIXEL_BYTES); }
+
+// For any other address. A narrow store takes as long as a wide one, so these are as few as can be.
+INLINE void store_run_in_parts(global uchar* at, PackedRun run, int bytes) {
+  const Run low = run.word[0], high = run.word[1];
+  global uint* words = (global uint*)at;
+  if (bytes == 8) {
+    *(global uint2*)words = (uint2)(low.s0, high.s0);
+    *(global uint4*)(words + 2) = (uint4)(low.s1, high.s1, low.s2, high.s2);
+    *(global uint2*)(words + 6) = (uint2)(low.s3, high.s3);
+  } else if (bytes == 2) {
+    words[0] = PICK_BYTES(low.s0, low.s1, 0, 1, 4, 5);
+    words[1] = PICK_BYTES(low.s2, low.s3, 0, 1, 4, 5);
+  } else if ((size_t)at % 8) {
+    words[0] = low.s0;
+    *(global uint2*)(words + 1) = low.s12;
+    words[3] = low.s3;
+  } else {
+    *(global uint2*)words = low.s01;
+    *(global uint2*)(words + 2) = low.s23;
+  }
+}
 
 // Stores the part of a run that is inside the frame. `x` is a multiple of RUN.
 INLINE void put_run_as(Frame frame, int x, int y, PackedRun run, int bytes) {
   global uchar* at = row_of(frame, y) + x * bytes;
-  if (x + RUN <= frame.width && moves_runs_of(frame, bytes)) {
-    store_run_as(at, run, bytes);
+  if (x + RUN <= frame.width) {
+    if (moves_runs_at((size_t)at, bytes)) {
+      store_run_as(at, run, bytes);
+    } else {
+      store_run_in_parts(at, run, bytes);
+    }
     return;
   }
   const RunLanes low = {run.word[0]}, high = {run.word[bytes / 8]};
