@@ -2,23 +2,6 @@
 
 #define THRESHOLD(job) (job)->source_values.s0
 
-typedef int Located;
-
-typedef struct {
-  Window rows[8];
-  int x, y;
-} Loaded;
-
-INLINE Located locate(const Job* job, const Place* place) { return 0; }
-
-INLINE Loaded load(const Job* job, const Place* place, Located located) {
-  Loaded loaded;
-  load_block_windows(job->in, place, 2, loaded.rows);
-  loaded.x = place->x;
-  loaded.y = place->y;
-  return loaded;
-}
-
 // Whether the mirror at an edge shows column or row `i` itself, `step` (-2, 0 or 2) from it.
 INLINE Ints meets_itself(Ints i, int step, int size) {
   return step == 0 || size == 2 ? (Ints)-1 : i == (step < 0 ? 1 : size - 2);
@@ -26,7 +9,7 @@ INLINE Ints meets_itself(Ints i, int step, int size) {
 
 // The highest of the eight nearest samples of a lane's colour, or the lowest. `is_at_edge` and `highest` are constants.
 INLINE Ints extreme(const Job* job, const Loaded* loaded, int i, bool is_at_edge, bool highest) {
-#define AT(dx, dy) SHIFTED(Ints, loaded->rows[2 + i + (dy)], dx)
+#define AT(dx, dy) SHIFTED(Ints, loaded->rows[WINDOW_REACH + i + (dy)], dx)
 #define EXTREME(a, b) (highest ? max(a, b) : min(a, b))
   Ints far[3][3];
   UNROLLED(down, 3) UNROLLED(right, 3) {

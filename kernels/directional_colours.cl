@@ -1,19 +1,5 @@
 // Source: the second half of the directional demosaic, from words of sample | green << 16. In whole blocks only.
 
-typedef int Located;
-
-typedef struct {
-  Window rows[8];
-} Loaded;
-
-INLINE Located locate(const Job* job, const Place* place) { return 0; }
-
-INLINE Loaded load(const Job* job, const Place* place, Located located) {
-  Loaded loaded;
-  load_block_windows(job->in, place, 1, loaded.rows);
-  return loaded;
-}
-
 #define SAMPLE_OF(words) ((words)&0xffff)
 #define GREEN_OF(words) AS_INTS(AS_WORDS(words) >> 16)
 
@@ -28,7 +14,7 @@ INLINE Ints between(Ints green, Ints one, Ints other) {
 
 INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
   UNROLLED(i, ROWS) {
-#define AT(dx, dy) SHIFTED(Ints, loaded->rows[1 + i + (dy)], dx)
+#define AT(dx, dy) SHIFTED(Ints, loaded->rows[WINDOW_REACH + i + (dy)], dx)
     const Ints green = GREEN_OF(AT(0, 0));
     const Ints first = between(green, IS_GREEN(i) ? AT(-1, 0) : AT(-1, -1), IS_GREEN(i) ? AT(1, 0) : AT(1, 1));
     const Ints second = between(green, IS_GREEN(i) ? AT(0, -1) : AT(1, -1), IS_GREEN(i) ? AT(0, 1) : AT(-1, 1));

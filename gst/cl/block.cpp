@@ -181,8 +181,7 @@ void Block::upload_locked() {
   writer_ = {{context_, &context_->upload}, transfer_};
   readers_.clear();
   device_is_stale_ = false;
-  context_->upload.flush();
-  writer_.is_flushed = true;
+  writer_.flush();
 }
 
 void Block::download_locked() {
@@ -198,8 +197,7 @@ void Block::download_locked() {
     host_is_stale_ = false;
   }
   readers_.push_back({{context_, &context_->download}, transfer_});
-  context_->download.flush();
-  readers_.back().is_flushed = true;
+  readers_.back().flush();
 }
 
 void Block::map_locked(const cl::CommandQueue& queue, cl_map_flags flags, const WaitList& waits) {
@@ -233,8 +231,7 @@ void Block::wait_for_locked(Fence& fence, WaitList& waits) {
   }
   // A wait for another queue doubles the cost of a command with NVIDIA's driver.
   if (is_complete(fence.event)) return;
-  if (!fence.is_flushed) fence.queue->flush();
-  fence.is_flushed = true;
+  fence.flush();
   waits.events.push_back(fence.event);
 }
 

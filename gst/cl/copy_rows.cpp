@@ -8,7 +8,7 @@ void copy_rows(Block& from, Rows source, Block& to, Rows target, size_t row_byte
   cl::Buffer in(from.before_read(waits), true);
   const cl::Buffer out(to.before_write(waits), true);
   // PoCL 3.1 crashes on a rectangle from a sub-buffer. Intel's runtime refuses a parent that its maker has released.
-  if (from.is_borrowed() && context->device->info.platform == "Portable Computing Language") {
+  if (from.is_borrowed() && context->device->info.is_pocl()) {
     cl_mem whole = nullptr;
     in.getInfo(CL_MEM_ASSOCIATED_MEMOBJECT, &whole);
     source.offset += in.getInfo<CL_MEM_OFFSET>();

@@ -13,6 +13,7 @@ struct DeviceInfo {
 
   // Kernels count a frame's bytes in 32 bits.
   [[nodiscard]] size_t max_frame_bytes() const { return std::min<size_t>(max_allocation, G_MAXUINT); }
+  [[nodiscard]] bool is_pocl() const { return platform == "Portable Computing Language"; }
 
   cl::Device handle;
   std::string name;

@@ -11,6 +11,12 @@ namespace gstcl {
 // The completion of one command. A launch has an event only if somebody is likely to need it: with NVIDIA's driver
 // one costs more than the launch.
 struct Fence {
+  // Sends the command to the device, which another queue's wait for it does not.
+  void flush() {
+    if (!is_flushed) queue->flush();
+    is_flushed = true;
+  }
+
   std::shared_ptr<const cl::CommandQueue> queue;  // for a timed launch, its track
   cl::Event event;
   bool is_flushed = false;

@@ -30,7 +30,7 @@ Step defect_step(const Stream& stream, const raw::Format& mosaic, double thresho
   const GstVideoFormat format = mosaic.stored_bits == 8 ? GST_VIDEO_FORMAT_GRAY8 : GST_VIDEO_FORMAT_GRAY16_LE;
   const GstVideoInfo result = video_info(format, stream.in.width, stream.in.height);
   const Stage stage{.slot = Slot::source,
-                    .code = intern(reading(mosaic, {"defects.cl"}, {})),
+                    .code = intern(reading(mosaic, {"windows.cl", "defects.cl"}, {{"WINDOW_REACH", 2}})),
                     .values = {{static_cast<cl_int>(threshold * ((1 << mosaic.depth) - 1))}},
                     .needs_whole_blocks = true};
   return {{Part(PixelFormat(result).code(), {stage})}, result};
@@ -122,8 +122,9 @@ Plan demosaic_plan(const Stream& stream, const Development& development) {
   std::vector<Stage> stages;
   if (development.method == Method::directional) {
     plan.push_back(green_step(stream, mosaic, development));
-    stages.push_back(source_stage(reading(in_words(mosaic, 32), {"colours.cl", "directional_colours.cl"}, defines),
-                                  stream, development, 4 * 65535));
+    defines.emplace_back("WINDOW_REACH", 1);
+    const Code code = reading(in_words(mosaic, 32), {"windows.cl", "colours.cl", "directional_colours.cl"}, defines);
+    stages.push_back(source_stage(code, stream, development, 4 * 65535));
   } else {
     const bool is_malvar = development.method == Method::malvar;
     defines.insert(defines.end(), {{"MALVAR", is_malvar},

@@ -67,7 +67,7 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, size_t size, vo
 
 // Rather than keep a loaded value across a barrier, PoCL 7 loads it again, when another work item may have replaced it.
 std::string preamble_for(const DeviceInfo& device) {
-  const bool repeats_loads = device.is_cpu && device.platform == "Portable Computing Language" &&
+  const bool repeats_loads = device.is_cpu && device.is_pocl() &&
                              g_ascii_strtoull(device.handle.getInfo<CL_DRIVER_VERSION>().c_str(), nullptr, 10) >= 7;
   return repeats_loads ? "#define __local volatile __local\n#define __global volatile __global\n" : "";
 }

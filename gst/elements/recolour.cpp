@@ -51,8 +51,9 @@ bool keeps_values(const Stream& stream, Levels levels) {
 
 Stage grey_source(const raw::Format& grey) {
   return {.slot = Slot::source,
-          .code = intern({{"packing.h", "mosaic.cl", "sensor_grey.cl"},
-                          {{"PACKING", static_cast<int>(grey.packing)}, {"SAMPLE_BITS", grey.stored_bits}}}),
+          .code = intern(
+              {{"packing.h", "mosaic.cl", "windows.cl", "sensor_grey.cl"},
+               {{"PACKING", static_cast<int>(grey.packing)}, {"SAMPLE_BITS", grey.stored_bits}, {"WINDOW_REACH", 0}}}),
           .needs_whole_blocks = true};
 }
 
