@@ -11,9 +11,11 @@
 namespace gstcl::sweep {
 namespace {
 
-constexpr int kMargin = 8, kTitleHeight = 40, kHeaderHeight = 34;
-constexpr int kLabelWidth = 205, kCellWidth = 27, kRowHeight = 12;
-constexpr int kMostRowsInOnePanel = 40;
+constexpr int kMargin = 8, kTitleHeight = 58, kHeaderHeight = 34;
+constexpr int kLabelWidth = 205, kCellWidth = 27, kRowHeight = 12, kLabelGap = 5;
+constexpr int kMostRowsInOnePanel = 40, kLeastWidth = 660;
+
+const cv::Point kCellText(kCellWidth / 2, kRowHeight - 3);
 
 // An element's heading, with its geometric means, or one of its cases.
 struct Row {
@@ -59,8 +61,36 @@ std::string text(cv::Point at, const std::string& words, const std::string& styl
               Owned<gchar>(g_markup_escape_text(words.c_str(), -1)).get(), "</text>");
 }
 
+// No orange cell reads 1.00.
+std::string figure_of(Figure ahead) {
+  return ahead && *ahead < 1 ? fixed(std::min(*ahead, 0.99), 2) : fixed(ahead, ahead < 9.95 ? 1 : 0);
+}
+
+std::string draw_cell(cv::Point corner, Figure ahead) {
+  return join("<path d=\"M", corner.x, ' ', corner.y, 'h', kCellWidth - 1, 'v', kRowHeight - 1, 'H', corner.x,
+              "\" fill=\"", colour_of(ahead), "\"/>", text(corner + kCellText, figure_of(ahead)));
+}
+
+std::string draw_key(cv::Point corner) {
+  std::string svg;
+  const auto explain = [&](const std::vector<Figure>& samples, const std::string& meaning, int room) {
+    for (const Figure ahead : samples) {
+      svg += draw_cell(corner, ahead);
+      corner.x += kCellWidth;
+    }
+    svg += text(corner + cv::Point(kLabelGap, kCellText.y), meaning, "left");
+    corner.x += room;
+  };
+  explain({0.5, 0.9}, "slower than the peer", 110);
+  explain({1.1, 2, 4, 8}, "faster", 50);
+  explain({std::nullopt}, "no peer", 0);
+  return svg + '\n';
+}
+
 std::string draw_header(cv::Point corner, const std::vector<Shape>& shapes) {
   std::string svg;
+  for (int y = 0; const char* name : {"width", "height", "rows"})
+    svg += text(corner + cv::Point(kLabelWidth - kLabelGap, y += 10), name, "right faint");
   cv::Point at = corner + cv::Point(kLabelWidth + kCellWidth / 2, 10);
   for (const Shape& shape : shapes) {
     svg += text(at, join(shape.size.width)) + text(at + cv::Point(0, 10), join(shape.size.height));
@@ -72,21 +102,16 @@ std::string draw_header(cv::Point corner, const std::vector<Shape>& shapes) {
 
 std::string draw_row(cv::Point corner, const Row& row, const std::vector<Shape>& shapes,
                      const std::vector<Cell>& cells) {
-  const cv::Point baseline(0, kRowHeight - 3);
   const bool is_nearest = !row.is_heading && std::any_of(cells.begin(), cells.end(), [&](const Cell& cell) {
     return row.holds(cell) && !cell.difference.empty();
   });
-  std::string svg = text(corner + baseline + cv::Point(row.is_heading ? 0 : 6, 0), row.label + (is_nearest ? " *" : ""),
-                         row.is_heading ? "label bold" : "label");
   corner.x += kLabelWidth;
+  std::string svg = text(corner + cv::Point(-kLabelGap, kCellText.y), (is_nearest ? "* " : "") + row.label,
+                         row.is_heading ? "right bold" : "right");
   for (const Shape& shape : shapes) {
     const Figure ahead =
         geometric_mean(cells, [&](const Cell& cell) { return cell.shape == shape && row.holds(cell); });
-    if (!row.is_heading)
-      svg += join("<path d=\"M", corner.x, ' ', corner.y, 'h', kCellWidth - 1, 'v', kRowHeight - 1, 'H', corner.x,
-                  "\" fill=\"", colour_of(ahead), "\"/>");
-    const int decimals = ahead < 1 ? 2 : ahead < 9.95 ? 1 : 0;
-    svg += text(corner + baseline + cv::Point(kCellWidth / 2, 0), fixed(ahead, decimals), row.is_heading ? "bold" : "");
+    svg += row.is_heading ? text(corner + kCellText, figure_of(ahead), "bold") : draw_cell(corner, ahead);
     corner.x += kCellWidth;
   }
   return svg + '\n';
@@ -109,20 +134,21 @@ std::string draw_chart(const std::string& title, const std::vector<Cell>& cells)
   const std::vector<Row> rows = rows_of(cells);
   const int split = static_cast<int>(rows_in_first_panel(rows)), count = static_cast<int>(rows.size());
   const int panel_width = kLabelWidth + static_cast<int>(shapes.size()) * kCellWidth + kMargin;
-  const int width = kMargin + std::max(2 * kLabelWidth + 8 * kCellWidth, (split < count ? 2 : 1) * panel_width);
+  const int width = std::max(kLeastWidth, kMargin + (split < count ? 2 : 1) * panel_width);
   const int height = kTitleHeight + kHeaderHeight + std::max(split, count - split) * kRowHeight + kMargin;
 
   const Figure mean = geometric_mean(cells, [](const Cell&) { return true; });
-  std::string svg = join(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 )", width, ' ', height, R"(" width=")", width, "\">\n",
-      "<style>text{font:9px Helvetica,Arial,sans-serif;text-anchor:middle}.label{text-anchor:start}",
-      ".bold{font-weight:bold}.title{font-size:13px}</style>\n", R"(<rect width="100%" height="100%" fill="#fff"/>)",
-      text({kMargin, 18}, join(title, ": geometric mean ", number(mean), 'x'), "label bold title"),
-      text({kMargin, 32},
-           "The peer's time over ours. Orange is slower than the peer. Bold: geometric means. "
-           "* The peer's nearest form, which does less. - No peer.",
-           "label"),
-      '\n');
+  std::string svg =
+      join(R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 )", width, ' ', height, R"(" width=")", width,
+           "\">\n", "<style>text{font:9px Helvetica,Arial,sans-serif;text-anchor:middle}.left{text-anchor:start}",
+           ".right{text-anchor:end}.faint{fill:#666}.bold{font-weight:bold}.title{font-size:13px}</style>\n",
+           R"(<rect width="100%" height="100%" fill="#fff"/>)",
+           text({kMargin, 18}, join(title, ": geometric mean ", number(mean), 'x'), "left bold title"),
+           text({kMargin, 32},
+                "The peer's time over ours. Bold: an element's geometric mean. "
+                "* The peer has only a nearest form, which does less.",
+                "left"),
+           draw_key({kMargin, 39}));
   for (int i = 0; i < count; ++i) {
     const cv::Point panel(kMargin + (i < split ? 0 : panel_width), kTitleHeight);
     const int place = i < split ? i : i - split;
