@@ -40,7 +40,7 @@ Capture capture(const std::string& format, Size size, const std::string& chain) 
   pipeline.probe("camera", [&](GstBuffer* buffer) { frames.push_back(bytes_of(buffer)); });
   const Buffers& output = pipeline.collect("sink");
   pipeline.play().check_clean();
-  const Owned<GstCaps> caps(gst_pad_get_current_caps(pad_of(pipeline.element("sink"), "sink")));
+  const Owned<GstCaps> caps = caps_into(pipeline.element("sink"));
   CHECK_EQ(frames.size(), kFrames);
   CHECK_EQ(output.size(), kFrames);
 

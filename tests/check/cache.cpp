@@ -4,6 +4,7 @@
 
 #include "tests/check/support/child.h"
 #include "tests/check/support/filtering.h"
+#include "tests/programs.h"
 
 namespace gstcl::test {
 namespace {
@@ -37,8 +38,7 @@ class Cache {
     ChildReport report = run_in_child(
         join(source_, " ! ", chain_, " ! filesink location=\"", results.path("picture"), '"'), environment);
     report.messages.check_clean();
-    const Owned<GstCaps> caps(gst_caps_from_string(expected_.caps().c_str()));
-    check_same(unpack(buffer_of(read_file(results.path("picture"))).get(), caps.get()), expected_);
+    check_same(unpack(buffer_of(read_file(results.path("picture"))).get(), expected_.caps()), expected_);
     return report;
   }
 
@@ -148,7 +148,7 @@ TEST(stays_within_its_bound_and_spares_other_files) {
   CHECK(cache.bytes() <= bound, cache.bytes(), " bytes, against ", bound);
 }
 
-const std::string kDiskFaults = fs::path(fs::read_symlink("/proc/self/exe")).replace_filename("disk-faults.so");
+const std::string kDiskFaults = built_file("tests/check/disk-faults.so");
 
 TEST(a_full_disk_changes_no_result_and_leaves_nothing) {
   const Cache cache(kDemosaicToRgbx);
@@ -160,12 +160,7 @@ TEST(a_full_disk_changes_no_result_and_leaves_nothing) {
 
 TEST(a_process_killed_while_it_writes_harms_no_other) {
   const Cache cache(kDemosaicToRgbx);
-  try {
-    cache.run({{"LD_PRELOAD", kDiskFaults}, {"DISK_FAULT", "kill"}});
-    CHECK(false, "the process lived");
-  } catch (const std::exception& failure) {
-    check_mentions(failure.what(), {"wait status 9"});
-  }
+  check_throws([&] { cache.run({{"LD_PRELOAD", kDiskFaults}, {"DISK_FAULT", "kill"}}); }, {"wait status 9"});
   CHECK_EQ(cache.files().size(), 1);
   cache.check_compiles_everything();
   cache.check_compiles_nothing();

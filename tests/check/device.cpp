@@ -5,13 +5,6 @@
 namespace gstcl::test {
 namespace {
 
-std::string device_of(GstElement* element) {
-  const Owned<GstStructure> stats(get_property<GstStructure*>(element, "stats"));
-  const char* name = gst_structure_get_string(stats.get(), "device");
-  CHECK(name && *name);
-  return name;
-}
-
 std::string line_with(const std::string& first, const std::string& second = "") {
   return join("videotestsrc num-buffers=2 ! video/x-raw,format=RGBx ! ", kBlur, " name=first ", first, " ! queue ! ",
               kBlur, " name=second ", second, " ! fakesink");

@@ -1,10 +1,7 @@
 // A dump becomes a video file with every frame and the right duration. Needs x264enc, vp8enc and their muxers.
-#include <glib-unix.h>
-
-#include <csignal>
-#include <thread>
 
 #include "tests/check/support/filtering.h"
+#include "tests/check/support/pipe.h"
 
 namespace gstcl::test {
 namespace {
@@ -18,27 +15,6 @@ struct Container {
 constexpr Container kContainers[] = {{"x264enc speed-preset=ultrafast name=encoder ! mp4mux", "qtdemux", "NV12"},
                                      {"vp8enc deadline=1 name=encoder ! webmmux", "matroskademux", "I420"}};
 
-// A pipe that a thread fills and then closes.
-class Pipe {
- public:
-  explicit Pipe(Bytes contents) {
-    std::signal(SIGPIPE, SIG_IGN);
-    CHECK(g_unix_open_pipe(ends_, FD_CLOEXEC, nullptr));
-    writer_ = std::jthread([contents = std::move(contents), end = ends_[1]] {
-      FILE* stream = fdopen(end, "w");
-      std::fwrite(contents.data(), 1, contents.size(), stream);
-      std::fclose(stream);
-    });
-  }
-  ~Pipe() { close(ends_[0]); }
-
-  [[nodiscard]] int read_end() const { return ends_[0]; }
-
- private:
-  int ends_[2] = {};
-  std::jthread writer_;
-};
-
 std::vector<Mosaic> sixty_frames() { return footage(kFrames, "bggr12le", {96, 64}); }
 
 // Returns the format that the encoder was given.
@@ -49,7 +25,7 @@ std::string check_video(const std::string& source, const std::string& converter,
   Pipeline writer(join(source, " ! clbayer2rgb ! ", kTone, " ! ", kRemap, " ! ", kBlur, " ! ", converter, " ! ",
                        container.writer, " ! filesink ", location));
   writer.play().check_clean();
-  const Owned<GstCaps> encoded(gst_pad_get_current_caps(pad_of(writer.element("encoder"), "sink")));
+  const Owned<GstCaps> encoded = caps_into(writer.element("encoder"));
   writer.set_state(GST_STATE_NULL);
 
   Pipeline reader(join("filesrc ", location, " ! ", container.reader, " ! fakesink name=sink"));

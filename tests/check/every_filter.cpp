@@ -1,25 +1,10 @@
 // What the contract asks of every element that uses OpenCL, apart from the choice of device.
-#include <gst/controller/controller.h>
 
-#include "tests/check/support/filtering.h"
+#include "tests/check/support/controller.h"
+#include "tests/check/support/every_element.h"
 
 namespace gstcl::test {
 namespace {
-
-const std::vector<std::string> kGreyFilters = {"clthreshold", "clcanny", "cldistance", "cldft"};
-const std::vector<std::string> kGreyOrRgbFilters = {"cllaplacian", "clmorphology"};
-const std::string kUserKernel = R"(clkernel source="
-    kernel void flip(global const uchar* src, int src_step, int src_offset, global uchar* dst, int dst_step,
-                     int dst_offset, int rows, int cols) {
-      const int x = get_global_id(0) * PIXEL_BYTES, y = get_global_id(1);
-      dst[dst_offset + y * dst_step + x] = src[src_offset + (rows - 1 - y) * src_step + x];
-    }")";
-
-// With black pixels for cldistance to measure from, and edges for clcanny.
-void specks(Plane& plane, int full_scale, unsigned seed) {
-  scene(plane, full_scale, seed);
-  for (size_t i = 0; i < plane.samples.size(); i += 97) plane.samples[i] = i % 2 * full_scale;
-}
 
 // A filter, named "filter", and a frame that it takes.
 struct Subject {
@@ -39,37 +24,32 @@ struct Subject {
   Bytes frame;
 };
 
+Subject subject_for(const Filter& filter) {
+  if (filter.takes("rggb")) return {filter.element, Mosaic("rggb", kSmall, scene)};
+  if (filter.takes("RGBx")) return {filter.element, Picture("RGBx", kSmall, scene)};
+  return {filter.element, Picture("GRAY8", kSmall, specks), "GRAY8"};
+}
+
 template <class Body>
 void for_each_filter(const Body& body) {
-  const Picture picture("RGBx", kSmall, scene), grey("GRAY8", kSmall, specks);
-  std::vector subjects = {Subject(kDemosaic, Mosaic("rggb", kSmall, scene)),
-                          Subject("clconvert", Picture("BGRx", kSmall, scene))};
-  for (const std::string& element : {kTone, kRemap, kBlur, kUserKernel}) subjects.emplace_back(element, picture);
-  for (const std::string& element : kGreyOrRgbFilters) subjects.emplace_back(element, picture);
-  for (const std::string& element : kGreyFilters) subjects.emplace_back(element, grey, "GRAY8");
-  for (const Subject& subject : subjects) {
-    const Case label(subject.chain);
-    body(subject);
+  for (const Filter& filter : every_filter()) {
+    const Case label(filter.element);
+    body(subject_for(filter));
   }
 }
 
 // Calls body(harness, input, expected) for each filter of raw video and each way that pixels lie in memory.
 template <class Body>
 void for_each_video_filter(const Body& body) {
-  const auto for_each = [&](const std::vector<std::string>& elements, const std::vector<std::string>& formats) {
-    for (const std::string& element : elements) {
-      for (const std::string& format : formats) {
-        const Case label(element, ' ', format);
-        const Picture input(format, kSmall, specks);
-        Harness harness(element);
-        body(harness, input, filter(element, input));
-      }
+  for (const Filter& tested : every_filter()) {
+    for (const char* format : {"GRAY8", "RGB", "RGBx", "GRAY16_LE", "RGBA64_LE", "NV12", "I420"}) {
+      if (!tested.takes(format)) continue;
+      const Case label(tested.element, ' ', format);
+      const Picture input(format, kSmall, specks);
+      Harness harness(tested.element);
+      body(harness, input, filter(tested.element, input));
     }
-  };
-  for_each({kTone, kRemap, kBlur}, {"GRAY8", "RGB", "RGBx", "GRAY16_LE", "RGBA64_LE", "NV12", "I420"});
-  for_each({kUserKernel}, {"RGBx", "I420"});
-  for_each(kGreyOrRgbFilters, {"GRAY8", "RGB", "RGBx"});
-  for_each(kGreyFilters, {"GRAY8"});
+  }
 }
 
 TEST(reads_strides_and_offsets_from_a_video_meta) {
@@ -129,7 +109,7 @@ TEST(is_done_with_foreign_memory_when_the_push_returns) {
 TEST(timestamps_flags_and_metas_pass_through) {
   for_each_filter([](const Subject& subject) {
     constexpr guint kFlags = GST_BUFFER_FLAG_DISCONT | GST_BUFFER_FLAG_MARKER | GST_BUFFER_FLAG_CORRUPTED;
-    const Owned<GstCaps> clock(gst_caps_from_string("timestamp/x-camera"));
+    const Owned<GstCaps> clock = parse_caps("timestamp/x-camera");
     Harness harness(subject.chain);
     harness.set_input_caps(subject.caps);
     // Enough frames for output buffers to be recycled. Only the even ones are marked.
@@ -237,13 +217,9 @@ TEST(stats_count_frames_and_device_time) {
 TEST(numbers_are_controllable_and_settings_mutable_while_playing) {
   for_each_filter([](const Subject& subject) {
     Harness harness(subject.chain);
-    GObjectClass* klass = G_OBJECT_GET_CLASS(harness.element("filter"));
-    guint count = 0;
-    const std::unique_ptr<GParamSpec*[], decltype(&g_free)> specs(g_object_class_list_properties(klass, &count),
-                                                                  g_free);
-    for (guint index = 0; index < count; ++index) {
-      const GParamSpec* spec = specs[index];
-      if (spec->owner_type != G_OBJECT_CLASS_TYPE(klass) || !(spec->flags & G_PARAM_WRITABLE)) continue;
+    GstElement* element = harness.element("filter");
+    for (const GParamSpec* spec : properties_of(element)) {
+      if (spec->owner_type != G_OBJECT_TYPE(element) || !(spec->flags & G_PARAM_WRITABLE)) continue;
       if (std::string(spec->name) == "device") continue;
       CHECK(spec->flags & GST_PARAM_MUTABLE_PLAYING, spec->name);
       if (spec->value_type == G_TYPE_INT || spec->value_type == G_TYPE_DOUBLE) {
@@ -268,14 +244,11 @@ TEST(a_controller_sets_each_frame_by_its_timestamp) {
     const Case label(ramp.element, ' ', ramp.property);
     const Picture input(ramp.format, kSmall, specks);
     Pipeline pipeline("appsrc name=source ! " + ramp.element + " name=filter ! fakesink name=sink");
-    GstObject* element = GST_OBJECT(pipeline.element("filter"));
-    const Owned<GstObject> source(GST_OBJECT(gst_interpolation_control_source_new()));
-    gst_object_add_control_binding(
-        element, gst_direct_control_binding_new_absolute(element, ramp.property, GST_CONTROL_SOURCE(source.get())));
+    const Controller controller(pipeline.element("filter"), ramp.property);
     std::vector<Picture> expected;
     for (int frame = 0; frame < kFrames; ++frame) {
       const double value = ramp.from + frame * ramp.step;
-      gst_timed_value_control_source_set(GST_TIMED_VALUE_CONTROL_SOURCE(source.get()), frame * GST_SECOND / 25, value);
+      controller.set(frame * GST_SECOND / 25, value);
       expected.push_back(filter(join(ramp.element, ' ', ramp.property, '=', value), input));
     }
     const Buffers& output = pipeline.collect("sink");

@@ -1,9 +1,9 @@
-#include <gst/controller/controller.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "tests/check/support/cl_calls.h"
+#include "tests/check/support/controller.h"
 #include "tests/check/support/exact_blur.h"
 #include "tests/check/support/filtering.h"
 
@@ -182,14 +182,11 @@ TEST(a_controller_sweeps_sigma_without_building_and_seldom_allocates) {
   constexpr int kFrames = 200;
   const Picture input("RGBx", kSmall, noise);
   Harness harness("clgaussian name=blur sigma=0");
-  GstObject* element = GST_OBJECT(harness.element("blur"));
-  const Owned<GstObject> source(GST_OBJECT(gst_interpolation_control_source_new()));
-  gst_object_add_control_binding(
-      element, gst_direct_control_binding_new_absolute(element, "sigma", GST_CONTROL_SOURCE(source.get())));
+  const Controller controller(harness.element("blur"), "sigma");
   Calls before;
   for (int frame = 0; frame <= kFrames; ++frame) {
     const double sigma = 100.0 * frame / kFrames;
-    gst_timed_value_control_source_set(GST_TIMED_VALUE_CONTROL_SOURCE(source.get()), frame * GST_SECOND, sigma);
+    controller.set(frame * GST_SECOND, sigma);
     Owned<GstBuffer> buffer = pack(input);
     GST_BUFFER_PTS(buffer.get()) = frame * GST_SECOND;
     const Picture output = filter(harness, input.caps(), std::move(buffer));

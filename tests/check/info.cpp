@@ -10,12 +10,6 @@ enum Status { kSuccess, kFailure, kBadUsage, kNoDevice };
 
 constexpr const char* kFaultyDriver = "tests/check/faulty-driver.so";
 
-std::string device_of_elements() {
-  const Harness harness(kBlur + " name=blur");
-  const Owned<GstStructure> stats(get_property<GstStructure*>(harness.element("blur"), "stats"));
-  return gst_structure_get_string(stats.get(), "device");
-}
-
 void check_line(const std::string& printed, const std::string& pattern) {
   CHECK(g_regex_match_simple(('^' + pattern).c_str(), printed.c_str(), G_REGEX_MULTILINE, {}), pattern, " in ",
         printed);
@@ -29,7 +23,7 @@ void check_compiles_nothing(const std::string& line) {
 }
 
 TEST(names_the_device_that_the_elements_use_and_why) {
-  const std::string name = device_of_elements();
+  const std::string name = device_of(Harness(kBlur + " name=blur").element("blur"));
   check_program({kInfoProgram}, kSuccess, {"Platform: ", "  0: ", "Default: " + name, "libgstopencl.so\n"});
   const ScopedEnv by_name("GST_CL_DEVICE", name);
   check_program({kInfoProgram}, kSuccess, {join("Default: ", name, " (GST_CL_DEVICE=", name, ": it ")});

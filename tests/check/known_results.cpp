@@ -4,21 +4,16 @@
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "tests/check/support/harness.h"
+#include "tests/check/support/every_element.h"
 #include "tests/check/support/program_output.h"
 
 namespace gstcl::test {
 namespace {
 
 TEST(every_element_has_a_check_and_passes_it) {
-  GList* features = gst_registry_get_feature_list_by_plugin(gst_registry_get(), "opencl");
   std::vector<std::string> lines;
-  for (const GList* feature = features; feature; feature = feature->next) {
-    if (GST_IS_ELEMENT_FACTORY(feature->data))
-      lines.push_back(join('\n', info::known_result(GST_OBJECT_NAME(feature->data)).name, ' '));
-  }
-  gst_plugin_feature_list_free(features);
-  CHECK(!lines.empty());
+  for (GstElementFactory* factory : element_factories())
+    lines.push_back(join('\n', info::known_result(GST_OBJECT_NAME(factory)).name, ' '));
   check_program({kInfoProgram, "--check", "--timeout=300"}, 0, lines);
 }
 

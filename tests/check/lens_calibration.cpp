@@ -7,6 +7,7 @@
 #include "gst/lens/calibration.h"
 #include "tests/check/support/files.h"
 #include "tests/check/support/lens_errors.h"
+#include "tests/check/support/text.h"
 
 namespace gstcl::test {
 namespace {
@@ -162,15 +163,14 @@ TEST(size_and_nesting_are_limited) {
   check_text_refused("<?xml" + std::string(2 << 20, ' '), "limit is 2097152");
   check_is_the_lens(kFile + ("extra: " + std::string(64, '[') + std::string(64, ']')));
   check_text_refused(std::string(65, '[') + std::string(65, ']'), "nested too deeply");
-  check_text_refused(edited("-", "- ", std::string(5000, '-')), "nested too deeply");
+  check_text_refused(repeated("- ", 5000), "nested too deeply");
   // OpenCV's parsers, on both sides of the count that keeps them from overflowing the stack.
-  for (const size_t depth : {8000, 50000}) {
-    const auto repeated = [&](const char* part) { return edited("*", part, std::string(depth, '*')); };
+  for (const int depth : {8000, 50000}) {
     const std::string yaml = "%YAML:1.0\n# opencv-matrix\nk: ";
-    check_text_refused(yaml + repeated("[") + repeated("]"), "nested too deeply");
-    check_text_refused(yaml + repeated("- ") + "1", "nested too deeply");
-    check_text_refused("{\"opencv-matrix\": " + repeated("[") + repeated("]") + "}", "nested too deeply");
-    check_text_refused("<?xml version=\"1.0\"?>\n<opencv_storage>" + repeated("<a>") + "</opencv_storage>", "");
+    check_text_refused(yaml + repeated("[", depth) + repeated("]", depth), "nested too deeply");
+    check_text_refused(yaml + repeated("- ", depth) + "1", "nested too deeply");
+    check_text_refused("{\"opencv-matrix\": " + repeated("[", depth) + repeated("]", depth) + "}", "nested too deeply");
+    check_text_refused("<?xml version=\"1.0\"?>\n<opencv_storage>" + repeated("<a>", depth) + "</opencv_storage>", "");
   }
 }
 

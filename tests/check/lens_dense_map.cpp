@@ -6,6 +6,8 @@
 #include "tests/check/support/files.h"
 #include "tests/check/support/lens_errors.h"
 #include "tests/check/support/map_files.h"
+#include "tests/check/support/opencv_storage.h"
+#include "tests/check/support/text.h"
 
 namespace gstcl::test {
 namespace {
@@ -31,12 +33,6 @@ void check_reads(const std::string& x, const std::string& y = "", const Floats& 
 template <class Item>
 std::vector<Item> as(const Floats& numbers) {
   return {numbers.begin(), numbers.end()};
-}
-
-std::string storage(const char* extension, const std::vector<std::pair<std::string, cv::Mat>>& matrices) {
-  cv::FileStorage file(extension, cv::FileStorage::WRITE | cv::FileStorage::MEMORY);
-  for (const auto& [name, matrix] : matrices) file << name << matrix;
-  return file.releaseAndGetString();
 }
 
 TEST(numpy_in_every_shape_type_and_order) {

@@ -4,6 +4,8 @@
 #include "gst/lens/calibration.h"
 #include "tests/check/support/files.h"
 #include "tests/check/support/lens_errors.h"
+#include "tests/check/support/opencv_storage.h"
+#include "tests/check/support/text.h"
 
 namespace gstcl::test {
 namespace {
@@ -85,14 +87,6 @@ K_00: 7.105e+02 0 402.25 0 708 297 0 0 1
 D_00: -0.31 0.125 0.001 -0.002 0
 R_rect_00: 1 0 0 0 1 0 0 0 1
 P_rect_00: 710.5 0 402.25 0 0 708 297 0 0 0 1 0)";
-
-template <class Write>
-std::string storage(const char* extension, const Write& write, int flags = 0) {
-  cv::FileStorage file(extension, cv::FileStorage::WRITE | cv::FileStorage::MEMORY | flags);
-  write(file);
-  const std::string text = file.releaseAndGetString();
-  return text.substr(0, text.find_last_not_of('\n') + 1);
-}
 
 std::string opencv_sample(const char* extension, bool is_fisheye = false, int flags = 0) {
   const auto write = [&](cv::FileStorage& file) {

@@ -5,6 +5,8 @@
 #include "gst/lens/map.h"
 #include "tests/check/support/files.h"
 #include "tests/check/support/lens_errors.h"
+#include "tests/check/support/opencv_storage.h"
+#include "tests/check/support/text.h"
 
 namespace gstcl::test {
 namespace {
@@ -93,30 +95,17 @@ TEST(alpha_1_ends_where_a_strong_barrel_folds) {
   CHECK_EQ(make_map(lens, kSize, {kSize}).positions[0].x, lens::kNowhere.x);
 }
 
-std::string listed(const double* numbers, size_t count) {
-  std::ostringstream text;
-  text.precision(17);
-  for (size_t i = 0; i < count; ++i) text << (i > 0 ? ", " : "[") << numbers[i];
-  return text.str() + ']';
-}
-
 std::string kalibr_camera(const cv::Matx33d& k, const char* model, const char* resolution = "640, 480") {
   return join("  camera_model: pinhole\n  intrinsics: [", k(0, 0), ", ", k(1, 1), ", ", k(0, 2), ", ", k(1, 2),
-              "]\n  distortion_model: ", model, "\n  distortion_coeffs: ", listed(kBarrel.val, 4), "\n  resolution: [",
+              "]\n  distortion_model: ", model, "\n  distortion_coeffs: [", listed(kBarrel.val), "]\n  resolution: [",
               resolution, "]\n");
 }
 
 std::string camchain(const char* model, const char* second_resolution = "640, 480") {
   std::string text = join("cam0:\n", kalibr_camera(kLeft, model), "cam1:\n",
                           kalibr_camera(kRight, model, second_resolution), "  T_cn_cnm1:\n");
-  for (size_t row = 0; row < 4; ++row) text += "  - " + listed(&kLeftToRight.matrix.val[4 * row], 4) + '\n';
+  for (int row = 0; row < 4; ++row) text += join("  - [", listed(kLeftToRight.matrix.row(row).val), "]\n");
   return text;
-}
-
-std::string storage(const std::vector<std::pair<std::string, cv::Mat>>& matrices) {
-  cv::FileStorage file(".yml", cv::FileStorage::WRITE | cv::FileStorage::MEMORY);
-  for (const auto& [name, matrix] : matrices) file << name << matrix;
-  return file.releaseAndGetString();
 }
 
 lens::Rig rig_of(const std::string& path, const char* camera, const std::string& extrinsics = "") {
@@ -167,14 +156,15 @@ TEST(an_unequal_pair_shares_the_larger_size) {
 TEST(rectifies_opencvs_pair_from_the_pose_or_from_its_matrices) {
   TempDir dir;
   const cv::Mat barrel(kBarrel), turn(kLeftToRight.rotation()), shift(kLeftToRight.translation());
-  const std::string path = dir.write(
-      "intrinsics.yml", storage({{"M1", cv::Mat(kLeft)}, {"D1", barrel}, {"M2", cv::Mat(kRight)}, {"D2", barrel}}));
+  const std::string path =
+      dir.write("intrinsics.yml",
+                storage(".yml", {{"M1", cv::Mat(kLeft)}, {"D1", barrel}, {"M2", cv::Mat(kRight)}, {"D2", barrel}}));
   cv::Mat r1, r2, p1, p2, q;
   cv::stereoRectify(kLeft, kBarrel, kRight, kBarrel, {640, 480}, turn, shift, r1, r2, p1, p2, q,
                     cv::CALIB_ZERO_DISPARITY, 0.3);
-  const std::string pose = dir.write("pose.yml", storage({{"R", turn}, {"T", shift}}));
-  const std::string full =
-      dir.write("extrinsics.yml", storage({{"R", turn}, {"T", shift}, {"R1", r1}, {"R2", r2}, {"P1", p1}, {"P2", p2}}));
+  const std::string pose = dir.write("pose.yml", storage(".yml", {{"R", turn}, {"T", shift}}));
+  const std::string full = dir.write(
+      "extrinsics.yml", storage(".yml", {{"R", turn}, {"T", shift}, {"R1", r1}, {"R2", r2}, {"P1", p1}, {"P2", p2}}));
   for (const std::string& extrinsics : {pose, full})
     check_rows_line_up(rig_of(path, "0", extrinsics), rig_of(path, "1", extrinsics));
   CHECK_EQ(view_through(rig_of(path, "1", full), kSize, {}, -1).projection(0, 0), p2.at<double>(0, 0));
@@ -183,12 +173,12 @@ TEST(rectifies_opencvs_pair_from_the_pose_or_from_its_matrices) {
   check_refused([&] { rig_of(path, "0", path); }, {"Extrinsics", "neither R and T"});
   check_refused(
       [&] {
-        rig_of(path, "0", dir.write("still.yml", storage({{"R", turn}, {"T", shift * 0}})));
+        rig_of(path, "0", dir.write("still.yml", storage(".yml", {{"R", turn}, {"T", shift * 0}})));
       },
       {"baseline"});
   check_refused(
       [&] {
-        rig_of(path, "0", dir.write("bent.yml", storage({{"R", turn * 2}, {"T", shift}})));
+        rig_of(path, "0", dir.write("bent.yml", storage(".yml", {{"R", turn * 2}, {"T", shift}})));
       },
       {"bent.yml", "R is no rotation"});
 }
@@ -197,8 +187,8 @@ TEST(rectifies_two_euroc_files) {
   TempDir dir;
   const cv::Affine3d left_to_body(cv::Vec3d(0.1, 0.2, 1.5), cv::Vec3d(0.02, -0.06, 0.01));
   const auto write = [&](const char* name, const cv::Matx33d& camera, const cv::Affine3d& to_body) {
-    return dir.write(name, join(kalibr_camera(camera, "radial-tangential"),
-                                "  T_BS: {cols: 4, rows: 4, data: ", listed(to_body.matrix.val, 16), "}\n"));
+    return dir.write(name, join(kalibr_camera(camera, "radial-tangential"), "  T_BS: {cols: 4, rows: 4, data: [",
+                                listed(to_body.matrix.val), "]}\n"));
   };
   const std::string left = write("left.yaml", kLeft, left_to_body);
   const std::string right = write("right.yaml", kRight, left_to_body * kLeftToRight.inv());

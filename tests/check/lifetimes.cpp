@@ -1,8 +1,7 @@
 // Pipelines, contexts and frames that come and go beside each other.
-#include <CL/opencl.hpp>
 #include <map>
 
-#include "gst/cl/gstcl.h"
+#include "tests/check/support/application.h"
 #include "tests/check/support/child.h"
 #include "tests/check/support/every_element.h"
 #include "tests/check/support/playing.h"
@@ -26,23 +25,21 @@ TEST(many_pipelines_start_and_stop_at_once) {
   }
 }
 
-using Shared = std::unique_ptr<GstCLContext, decltype(&g_object_unref)>;
-
 // On the same device: with queues of its own, or in another OpenCL context too.
-Shared another_context(bool is_apart) {
-  Shared usual(gst_cl_context_new(nullptr, nullptr), g_object_unref);
+OwnedContext another_context(bool is_apart) {
+  OwnedContext usual = owning(gst_cl_context_new(nullptr, nullptr));
   CHECK(usual);
   if (!is_apart) return usual;
   const cl::Context own(cl::Device(gst_cl_context_get_device(usual.get()), true));
-  return {gst_cl_context_new_wrapped(own(), nullptr, nullptr), g_object_unref};
+  return owning(gst_cl_context_new_wrapped(own(), nullptr, nullptr));
 }
 
 TEST(one_pipeline_spans_several_contexts) {
   const Outcomes outcomes = {through(camera_chain())};
-  const Shared contexts[] = {another_context(false), another_context(true), [] {
-                               const ScopedEnv memory("GST_CL_MEMORY", "discrete");
-                               return another_context(false);
-                             }()};
+  const OwnedContext contexts[] = {another_context(false), another_context(true), [] {
+                                     const ScopedEnv memory("GST_CL_MEMORY", "discrete");
+                                     return another_context(false);
+                                   }()};
   Dice dice(1);
   for (int round = 0; round < 16; ++round) {
     Playing playing(join(camera_chain(dice.one_in(2) ? kQueue : " ! "), " ! ", kSink, "sink"));
@@ -53,7 +50,7 @@ TEST(one_pipeline_spans_several_contexts) {
     playing.start();
     witness.wait_for_frames(20);
     for (const auto& [name, context] : given) {
-      const Shared used(gst_cl_context_of_element(playing.element(name)), g_object_unref);
+      const OwnedContext used = owning(gst_cl_context_of_element(playing.element(name)));
       CHECK(gst_cl_context_get_handle(used.get()) == gst_cl_context_get_handle(context), name);
     }
     playing.finish();
@@ -84,7 +81,7 @@ TEST(elements_after_a_tee_write_in_place) {
 TEST(frames_of_a_pipeline_that_is_gone_are_used_by_several_threads) {
   const std::string start = join(kDemosaicToRgbx, " ! ", kTone, " ! ", kRemap);
   const std::vector<Picture> remapped = through(start), blurred = filter_each(kBlur, remapped);
-  const Owned<GstCaps> caps(gst_caps_from_string(remapped[0].caps().c_str()));
+
   for (int round = 0; round < 4; ++round) {
     // Their work has not run yet, since the blur took it over.
     Buffers kept;
@@ -102,7 +99,7 @@ TEST(frames_of_a_pipeline_that_is_gone_are_used_by_several_threads) {
       };
     };
     const auto read = with_each(
-        [&](Owned<GstBuffer> buffer, size_t i) { check_same(unpack(buffer.get(), caps.get()), remapped[i]); });
+        [&](Owned<GstBuffer> buffer, size_t i) { check_same(unpack(buffer.get(), remapped[i].caps()), remapped[i]); });
     race({read, read, with_each([&](Owned<GstBuffer> buffer, size_t) {
             buffer.reset(gst_buffer_make_writable(buffer.release()));
             CHECK_EQ(gst_buffer_memset(buffer.get(), 0, 0, 100), 100);

@@ -5,8 +5,9 @@
 #include <ctime>
 #include <filesystem>
 
-#include "tests/check/support/filtering.h"
+#include "tests/check/support/every_element.h"
 #include "tests/check/support/map_files.h"
+#include "tests/check/support/text.h"
 
 namespace gstcl::test {
 namespace {
@@ -46,32 +47,22 @@ std::string file_of_size(TempDir& dir, const std::string& start, uintmax_t size)
   return path;
 }
 
-std::string repeated(const std::string& part, int count) {
-  std::string text;
-  while (count-- > 0) text += part;
-  return text;
-}
-
 TEST(every_element_takes_32768_a_side_and_no_more) {
-  GList* const features = gst_registry_get_feature_list_by_plugin(gst_registry_get(), "opencl");
   int pads = 0;
-  for (const GList* feature = features; feature; feature = feature->next) {
-    if (!GST_IS_ELEMENT_FACTORY(feature->data)) continue;
-    const Case label(GST_OBJECT_NAME(feature->data));
-    for (const GList* pad = gst_element_factory_get_static_pad_templates(GST_ELEMENT_FACTORY(feature->data)); pad;
-         pad = pad->next) {
+  for (GstElementFactory* factory : element_factories()) {
+    const Case label(GST_OBJECT_NAME(factory));
+    for (const GList* pad = gst_element_factory_get_static_pad_templates(factory); pad; pad = pad->next) {
       const Owned<GstCaps> caps(gst_static_pad_template_get_caps(static_cast<GstStaticPadTemplate*>(pad->data)));
       if (gst_caps_is_any(caps.get())) continue;
       const auto takes = [&](int width, int height) {
         const std::string size = join(",width=", width, ",height=", height);
-        const Owned<GstCaps> wanted(gst_caps_from_string(join("video/x-raw", size, ";video/x-bayer", size).c_str()));
+        const Owned<GstCaps> wanted = parse_caps(join("video/x-raw", size, ";video/x-bayer", size));
         return gst_caps_can_intersect(caps.get(), wanted.get());
       };
       CHECK(takes(32768, 32768) && !takes(32769, 2) && !takes(2, 32769));
       ++pads;
     }
   }
-  gst_plugin_feature_list_free(features);
   CHECK(pads >= 29, pads);
 }
 

@@ -4,16 +4,21 @@
 #   kernels  true runs it again with the schedule and the memory model of a discrete GPU
 suites = {
   'api': {'kernels': true},
+  'api_memory': {'kernels': true},
   'aravis': {},
+  'autogamma_messages': {'kernels': true},
   'bayer_colour': {'kernels': true},
   'bayer_directional': {'kernels': true},
   'bayer_parse': {},
+  'bayer_parse_memory': {},
+  'bayer_parse_seeking': {},
   'cache': {},
   'convert_caps': {},
   'convert_geometry': {'kernels': true},
   'device': {},
   'encode': {},
   'every_filter': {'kernels': true},
+  'every_pair': {'kernels': true},
   'faults': {'kernels': true, 'env': {'OPENCL_LAYERS': faults_layer.full_path()}},
   'fusion': {'kernels': true},
   'info': {},
@@ -46,32 +51,38 @@ foreach name : elements
   suites += {name: suites.get(name, {'kernels': true})}
 endforeach
 
-check_sources = files(
-  'support/bus.cpp',
-  'support/check.cpp',
-  'support/child.cpp',
-  'support/cl_calls.cpp',
-  'support/demosaic.cpp',
-  'support/conversion.cpp',
-  'support/files.cpp',
-  'support/filtering.cpp',
-  'support/harness.cpp',
-  'support/main.cpp',
-  'support/mosaic.cpp',
-  'support/objects.cpp',
-  'support/picture.cpp',
-  'support/pipeline.cpp',
-)
-check_deps = [cl_dep, gstcl_dep, imgproc_dep, lens_dep, opencv_dep, raw_dep, yaml_dep, dependency('dl')]
+support_deps = [base_dep, common_dep, dependency('dl')]
 foreach library : ['allocators', 'check', 'controller']
-  check_deps += dependency('gstreamer-@0@-1.0'.format(library), version: gst_version, include_type: 'system')
+  support_deps += dependency('gstreamer-@0@-1.0'.format(library), version: gst_version, include_type: 'system')
 endforeach
+# The long checks use these too.
+support_dep = declare_dependency(
+  link_with: static_library('support',
+    'support/bus.cpp',
+    'support/check.cpp',
+    'support/conversion.cpp',
+    'support/demosaic.cpp',
+    'support/every_element.cpp',
+    'support/files.cpp',
+    'support/filtering.cpp',
+    'support/harness.cpp',
+    'support/mosaic.cpp',
+    'support/objects.cpp',
+    'support/picture.cpp',
+    'support/pipeline.cpp',
+    dependencies: support_deps,
+    override_options: ['optimization=1'],
+  ),
+  dependencies: support_deps,
+)
+
+check_sources = files('support/child.cpp', 'support/cl_calls.cpp', 'support/main.cpp')
 foreach name, suite : suites
   check_sources += files(name + '.cpp', suite.get('sources', []))
 endforeach
 
 check = executable('check', check_sources,
-  dependencies: check_deps,
+  dependencies: [cl_dep, gstcl_dep, imgproc_dep, lens_dep, opencv_dep, raw_dep, support_dep, yaml_dep],
   export_dynamic: true,  # so that the plugin's calls reach support/cl_calls.cpp
   link_args: '-Wl,-soname,gst-cl-check',  # and OpenCV's, which opens its OpenCL library by name
   override_options: ['optimization=1'],

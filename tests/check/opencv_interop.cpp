@@ -4,7 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "tests/check/support/cl_calls.h"
-#include "tests/check/support/filtering.h"
+#include "tests/check/support/umat.h"
 
 // Debian keeps this header elsewhere, and its OpenCV has OpenCL. conda-forge's has not.
 #if __has_include(<opencv2/cvconfig.h>)
@@ -15,16 +15,6 @@
 
 namespace gstcl::test {
 namespace {
-
-void check_throws(const std::function<void()>& call, const std::vector<std::string>& parts) {
-  std::string message;
-  try {
-    call();
-  } catch (const std::runtime_error& fault) {
-    message = fault.what();
-  }
-  check_mentions(message, parts);
-}
 
 #ifndef HAVE_OPENCL
 
@@ -37,34 +27,6 @@ TEST(an_opencv_without_opencl_is_named_as_the_cause) {
 #else
 
 using opencv::to_buffer, opencv::to_umat;
-
-// A running chain whose context OpenCV uses.
-struct Shared {
-  explicit Shared(const std::string& chain) : harness(chain) {
-    // The soname of this executable, so that OpenCV's calls are counted too.
-    g_setenv("OPENCV_OPENCL_RUNTIME", "gst-cl-check", TRUE);
-    g_setenv("OPENCV_OPENCL_CACHE_ENABLE", "0", TRUE);
-    context = opencv::use_context_of(harness.get()->element);
-  }
-
-  [[nodiscard]] Owned<GstBuffer> on_device(GstBuffer* buffer) const {
-    const Bytes bytes = bytes_of(buffer);
-    Owned<GstBuffer> copy(gst_cl_context_new_buffer(context.get(), bytes.size(), nullptr));
-    gst_buffer_fill(copy.get(), 0, bytes.data(), bytes.size());
-    if (GstVideoMeta* meta = gst_buffer_get_video_meta(buffer)) {
-      gst_buffer_add_video_meta_full(copy.get(), meta->flags, meta->format, meta->width, meta->height, meta->n_planes,
-                                     meta->offset, meta->stride);
-    }
-    return copy;
-  }
-
-  Owned<GstBuffer> process(cv::UMat&& pixels, const GstCaps* caps) {
-    return harness.process(Owned<GstBuffer>(to_buffer(context.get(), std::move(pixels), caps).release()));
-  }
-
-  Harness harness;
-  opencv::Ref<GstCLContext> context;
-};
 
 // Holds back OpenCV's queue while it lives, with a copy inside `scratch`.
 class Gate {
@@ -84,49 +46,13 @@ class Gate {
   cl_event event_;
 };
 
-Owned<GstCaps> caps_for(const std::string& text) { return Owned<GstCaps>(gst_caps_from_string(text.c_str())); }
-Owned<GstCaps> caps_for(const std::string& format, Size size) { return caps_for(Picture(format, size).caps()); }
-
-cv::Mat random_mat(Size size, int type) {
-  cv::Mat pixels(size.height, size.width, type);
-  cv::randu(pixels, 0, CV_MAT_DEPTH(type) == CV_8U ? 256 : 65536);
-  return pixels;
-}
-
-cv::UMat uploaded(const cv::Mat& pixels) {
-  cv::UMat copy;
-  pixels.copyTo(copy);
-  return copy;
-}
-
-// Through GStreamer's own mapping.
-cv::Mat plane_of(GstBuffer* buffer, const GstCaps* caps, int plane = 0) {
-  GstVideoInfo info;
-  GstVideoFrame frame;
-  CHECK(gst_video_info_from_caps(&info, caps) && gst_video_frame_map(&frame, &info, buffer, GST_MAP_READ));
-  const int bytes = GST_VIDEO_INFO_COMP_PSTRIDE(&info, plane), width = GST_VIDEO_INFO_COMP_WIDTH(&info, plane);
-  cv::Mat pixels(GST_VIDEO_INFO_COMP_HEIGHT(&info, plane),
-                 info.finfo->format == GST_VIDEO_FORMAT_YUY2 ? GST_ROUND_UP_2(width) : width,
-                 info.finfo->bits > 8 ? CV_16UC(bytes / 2) : CV_8UC(bytes));
-  cv::Mat(pixels.rows, pixels.cols * bytes, CV_8U, frame.data[plane], frame.info.stride[plane])
-      .copyTo(cv::Mat(pixels.rows, pixels.cols * bytes, CV_8U, pixels.data));
-  gst_video_frame_unmap(&frame);
-  return pixels;
-}
-
-void check_pixels(cv::InputArray actual, cv::InputArray expected) {
-  cv::Mat found, wanted;
-  actual.copyTo(found);
-  expected.copyTo(wanted);
-  CHECK(found.size() == wanted.size() && found.type() == wanted.type(), found.size(), " of type ", found.type());
-  CHECK_EQ(cv::norm(found, wanted, cv::NORM_INF), 0);
-}
+Owned<GstCaps> caps_for(const std::string& format, Size size) { return parse_caps(Picture(format, size).caps()); }
 
 int transfers(const Calls& calls) { return calls[Call::write] + calls[Call::read] + calls[Call::map]; }
 
 TEST(a_frame_inside_a_sub_buffer_becomes_a_umat) {
   constexpr int kOrigin = 4096, kOffset = 64;
-  const Shared shared("clupload");
+  const SharedChain shared("clupload");
   const cv::Mat bytes = random_mat({kOrigin + kOffset + 64 * 32, 1}, CV_8UC1);
   const cv::UMat whole = uploaded(bytes);
   const cl_buffer_region region{kOrigin, bytes.total() - kOrigin};
@@ -140,11 +66,11 @@ TEST(a_frame_inside_a_sub_buffer_becomes_a_umat) {
 }
 
 TEST(every_plane_of_every_layout_becomes_a_umat) {
-  const Shared shared("clupload");
+  const SharedChain shared("clupload");
   for (const char* format : {"GRAY8", "GRAY16_LE", "BGR", "BGRx", "ARGB", "RGBA64_LE", "NV12", "I420", "YUY2"}) {
     for (const Size size : {Size{1, 1}, kSmall, Size{64, 32}}) {
       const Picture picture(format, size, noise);
-      const Owned<GstCaps> caps = caps_for(picture.caps());
+      const Owned<GstCaps> caps = parse_caps(picture.caps());
       Owned<GstBuffer> layouts[] = {pack(picture), pack(picture, {0, 0}), pack(picture, {0, 16}), pack(picture, {5, 3}),
                                     buffer_of(bytes_of(pack(picture, {0, 0}).get()))};
       for (int layout = 0; layout < 5; ++layout) {
@@ -170,10 +96,10 @@ TEST(every_plane_of_every_layout_becomes_a_umat) {
 }
 
 TEST(raw_frames_go_both_ways) {
-  const Shared shared("clupload");
+  const SharedChain shared("clupload");
   for (const char* format : {"rggb", "bggr12le"}) {
     const Mosaic mosaic(format, kSmall, noise);
-    const Owned<GstCaps> caps = caps_for(mosaic.caps());
+    const Owned<GstCaps> caps = parse_caps(mosaic.caps());
     Bytes bytes = mosaic.bytes();
     const cv::Mat expected(kSmall.height, kSmall.width, mosaic.depth() > 8 ? CV_16UC1 : CV_8UC1, bytes.data());
     for (const size_t stride : {mosaic.row_bytes(), GST_ROUND_UP_4(mosaic.row_bytes())}) {
@@ -186,13 +112,13 @@ TEST(raw_frames_go_both_ways) {
 }
 
 TEST(filters_do_not_see_padding_or_other_planes) {
-  const Shared shared("clupload");
+  const SharedChain shared("clupload");
   for (const Size size : {kSmall, Size{64, 32}}) {
     const Picture picture("I420", size, noise);
     const Owned<GstBuffer> buffer = shared.on_device(pack(picture, {0, 16}).get());
     for (int plane = 0; plane < 3; ++plane) {
       const Case label(size, ", plane ", plane);
-      const Owned<GstCaps> caps = caps_for(picture.caps());
+      const Owned<GstCaps> caps = parse_caps(picture.caps());
       const cv::UMat pixels = to_umat(buffer.get(), caps.get(), plane);
       cv::UMat blurred, expected;
       cv::blur(pixels, blurred, {3, 3});
@@ -206,7 +132,7 @@ TEST(filters_do_not_see_padding_or_other_planes) {
 }
 
 TEST(umats_and_their_regions_go_through_an_element_and_never_through_the_host) {
-  Shared shared(kBlur);
+  SharedChain shared(kBlur);
   struct Format {
     const char* name;
     int type, rows;
@@ -216,7 +142,7 @@ TEST(umats_and_their_regions_go_through_an_element_and_never_through_the_host) {
        {Format{"GRAY8", CV_8UC1, 35, kSmall}, Format{"RGB", CV_8UC3, 35, kSmall}, Format{"NV12", CV_8UC1, 51, {66, 34}},
         Format{"I420", CV_8UC1, 51, {66, 34}}}) {
     const Picture blank(name, size);
-    const Owned<GstCaps> caps = caps_for(blank.caps());
+    const Owned<GstCaps> caps = parse_caps(blank.caps());
     const cv::Mat whole = random_mat({size.width + 7, rows + 4}, type);
     const cv::Rect region(3, 1, size.width, rows);
     const cv::Mat tight = whole(region).clone();
@@ -234,7 +160,7 @@ TEST(umats_and_their_regions_go_through_an_element_and_never_through_the_host) {
 }
 
 TEST(the_newest_bytes_are_sent_wherever_they_are) {
-  const Shared shared("clupload");
+  const SharedChain shared("clupload");
   const Owned<GstCaps> caps = caps_for("GRAY8", kSmall);
   const cv::Mat newest = random_mat(kSmall, CV_8UC1);
   const auto sent = [&](cv::UMat& pixels) { return to_buffer(shared.context.get(), std::move(pixels), caps.get()); };
@@ -263,7 +189,7 @@ TEST(the_newest_bytes_are_sent_wherever_they_are) {
 }
 
 TEST(neither_side_recycles_a_frame_that_the_other_still_has) {
-  Shared shared(kBlur);
+  SharedChain shared(kBlur);
   const Owned<GstCaps> caps = caps_for("GRAY8", kSmall);
   const cv::Rect region(5, 3, 40, 20);
   shared.harness.set_input_caps(Picture("GRAY8", kSmall).caps());
@@ -285,9 +211,9 @@ TEST(neither_side_recycles_a_frame_that_the_other_still_has) {
 }
 
 TEST(frames_come_back_though_the_loop_allocates_nothing) {
-  const Shared shared("clupload");
+  const SharedChain shared("clupload");
   const Picture picture("RGBx", kSmall, noise);
-  const Owned<GstCaps> caps = caps_for(picture.caps());
+  const Owned<GstCaps> caps = parse_caps(picture.caps());
   cv::UMat grey(kSmall.height, kSmall.width, CV_8UC1);
   cv::cvtColor(uploaded(random_mat(kSmall, CV_8UC4)), grey, cv::COLOR_RGBA2GRAY);
   Buffers frames;
@@ -304,7 +230,7 @@ TEST(frames_come_back_though_the_loop_allocates_nothing) {
 
 // With the gate shut, any wait on the host would never end.
 TEST(the_queues_wait_for_each_other_and_the_host_waits_for_neither) {
-  Shared shared(kBlur);
+  SharedChain shared(kBlur);
   const Owned<GstCaps> caps = caps_for("GRAY8", {64, 32});
   shared.harness.set_input_caps(Picture("GRAY8", {64, 32}).caps());
   const cv::UMat input = uploaded(random_mat({64, 32}, CV_8UC1));
@@ -324,12 +250,12 @@ TEST(the_queues_wait_for_each_other_and_the_host_waits_for_neither) {
 
 TEST(nothing_is_transferred_from_appsrc_through_the_camera_chain_to_opencv) {
   constexpr int kFrames = 8;
-  const Shared device("clupload");
+  const SharedChain device("clupload");
   // OpenCV's own context, as in an application that came first.
   const cv::ocl::Context own = cv::ocl::Context::fromDevice(cv::ocl::Device::getDefault());
   cv::ocl::OpenCLExecutionContext::create(own, own.device(0)).bind();
   const Mosaic mosaic("rggb", kSmall, scene);
-  const Owned<GstCaps> caps = caps_for(mosaic.caps());
+  const Owned<GstCaps> caps = parse_caps(mosaic.caps());
   Bytes bytes = mosaic.bytes();
   const cv::UMat raw = uploaded(cv::Mat(kSmall.height, kSmall.width, CV_8UC1, bytes.data()));
 
@@ -368,10 +294,10 @@ TEST(nothing_is_transferred_from_appsrc_through_the_camera_chain_to_opencv) {
 }
 
 TEST(mistakes_are_named) {
-  const Shared shared("clupload");
+  const SharedChain shared("clupload");
   GstCLContext* context = shared.context.get();
   const Picture picture("GRAY8", kSmall, noise);
-  const Owned<GstCaps> grey = caps_for(picture.caps());
+  const Owned<GstCaps> grey = parse_caps(picture.caps());
   const Owned<GstBuffer> frame = shared.on_device(pack(picture).get());
   const auto blank = [](int width, int height) { return cv::UMat(height, width, CV_8UC1); };
 
@@ -379,9 +305,9 @@ TEST(mistakes_are_named) {
   check_throws([&] { to_umat(pack(picture).get(), grey.get()); }, {"ordinary memory", "clupload"});
   check_throws([&] { to_umat(frame.get(), grey.get(), 1); }, {"GRAY8 has no plane 1"});
   check_throws([&] { to_umat(frame.get(), caps_for("RGBx", kSmall).get()); }, {"2380 bytes", "67x35 RGBx"});
-  check_throws([&] { to_umat(frame.get(), caps_for("video/x-raw").get()); }, {"format, width and height"});
+  check_throws([&] { to_umat(frame.get(), parse_caps("video/x-raw").get()); }, {"format, width and height"});
   check_throws([&] { to_umat(frame.get(), caps_for("GRAY16_BE", {2, 2}).get()); }, {"no type", "GRAY16_BE"});
-  check_throws([&] { to_umat(frame.get(), caps_for(Mosaic("rggb10m", {4, 2}, noise).caps()).get()); }, {"rggb10m"});
+  check_throws([&] { to_umat(frame.get(), parse_caps(Mosaic("rggb10m", {4, 2}, noise).caps()).get()); }, {"rggb10m"});
   check_throws([&] { to_buffer(context, blank(66, 35), grey.get()); }, {"66x35 CV_8UC1", "67x35"});
   check_throws([&] { to_buffer(context, {}, grey.get()); }, {"0x0"});
   check_throws([&] { to_buffer(context, blank(67, 52), caps_for("NV12", kSmall).get()); }, {"even", "67x35"});

@@ -20,12 +20,9 @@ std::function<void(Dice&)> repeating(Witness& witness, const std::function<void(
 }
 
 void read_every_property(GstElement* element) {
-  guint count = 0;
-  const std::unique_ptr<GParamSpec*[], decltype(&g_free)> specs(
-      g_object_class_list_properties(G_OBJECT_GET_CLASS(element), &count), g_free);
-  for (guint index = 0; index < count; ++index) {
+  for (const GParamSpec* spec : properties_of(element)) {
     GValue value = G_VALUE_INIT;
-    g_object_get_property(G_OBJECT(element), specs[index]->name, &value);
+    g_object_get_property(G_OBJECT(element), spec->name, &value);
     g_value_unset(&value);
   }
 }

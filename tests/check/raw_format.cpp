@@ -14,18 +14,13 @@ using raw::DumpLayout;
 
 template <class Body>
 std::string first_line_of_fault(const Body& body) {
-  try {
-    body();
-  } catch (const std::invalid_argument& fault) {
-    const std::string message = fault.what();
-    return message.substr(0, message.find('\n'));
-  }
-  return "no fault";
+  const std::string message = thrown_by<std::invalid_argument>(body);
+  return message.substr(0, message.find('\n'));
 }
 
 bool holds(const std::string& caps, const std::string& fixed) {
-  const Owned<GstCaps> all(gst_caps_from_string(caps.c_str()));
-  const Owned<GstCaps> one(gst_caps_from_string((fixed + ",framerate=0/1").c_str()));
+  const Owned<GstCaps> all = parse_caps(caps);
+  const Owned<GstCaps> one = parse_caps(fixed + ",framerate=0/1");
   return gst_caps_is_subset(one.get(), all.get());
 }
 

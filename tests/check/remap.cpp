@@ -2,28 +2,19 @@
 #include <array>
 #include <cmath>
 
+#include "tests/check/support/exact_remap.h"
 #include "tests/check/support/filtering.h"
+#include "tests/check/support/text.h"
 
 namespace gstcl::test {
 namespace {
 
 using Numbers = std::vector<double>;
 
-std::string listed(const Numbers& numbers) {
-  std::ostringstream text;
-  text.precision(17);
-  for (size_t index = 0; index < numbers.size(); ++index) text << (index > 0 ? "," : "") << numbers[index];
-  return text.str();
-}
-
 struct Intrinsics {
   double fx, fy, cx, cy;
 
   [[nodiscard]] Numbers matrix() const { return {fx, 0, cx, 0, fy, cy, 0, 0, 1}; }
-};
-
-struct Point {
-  double x, y;
 };
 
 struct Camera {
@@ -35,8 +26,8 @@ struct Camera {
   }
 
   [[nodiscard]] std::string element() const {
-    return join("clremap name=remap camera-matrix=<", listed(input.matrix()), "> distortion=<", listed(distortion),
-                "> model=", fisheye ? "fisheye" : "radtan");
+    return join("clremap name=remap camera-matrix=", array_text(input.matrix()), " distortion=", array_text(distortion),
+                " model=", fisheye ? "fisheye" : "radtan");
   }
 
   [[nodiscard]] std::string camera_info() const {
@@ -51,7 +42,7 @@ struct Camera {
                 matrix("projection_matrix", 3, {output.fx, 0, output.cx, 0, 0, output.fy, output.cy, 0, 0, 0, 1, 0}));
   }
 
-  [[nodiscard]] Point ray(int column, int row) const {
+  [[nodiscard]] Point ray(double column, double row) const {
     const double x = (column - output.cx) / output.fx, y = (row - output.cy) / output.fy;
     return {x * std::cos(roll) + y * std::sin(roll), y * std::cos(roll) - x * std::sin(roll)};
   }
@@ -71,7 +62,7 @@ struct Camera {
             y * scale + k[2] * (r2 + 2 * y * y) + 2 * k[3] * x * y + r2 * (k[10] + r2 * k[11])};
   }
 
-  [[nodiscard]] Point source_of(int column, int row) const {
+  [[nodiscard]] Point source_of(double column, double row) const {
     const Point distorted = distort(ray(column, row));
     return {input.fx * distorted.x + input.cx, input.fy * distorted.y + input.cy};
   }
@@ -88,23 +79,9 @@ const Numbers kPincushion = {0.21, 0.04, 0.003, -0.002, 0.01};
 const Numbers kBarrel = {-0.28, 0.09, 0.001, 0.0005};
 const Numbers kFisheye = {-0.04, 0.01, -0.003, 0.0004};
 
-double interpolate(const Plane& plane, Point position, double outside) {
-  const auto at = [&](double x, double y) {
-    const bool inside = x >= 0 && x < plane.size.width && y >= 0 && y < plane.size.height;
-    return inside ? plane.at(static_cast<int>(x), static_cast<int>(y)) : outside;
-  };
-  const double left = std::floor(position.x), top = std::floor(position.y), right_share = position.x - left;
-  return std::lerp(std::lerp(at(left, top), at(left + 1, top), right_share),
-                   std::lerp(at(left, top + 1), at(left + 1, top + 1), right_share), position.y - top);
-}
-
 Picture exact(const Camera& camera, const Picture& input) {
-  Picture output = input;
-  for (size_t plane = 0; plane < input.planes.size(); ++plane) {
-    output.planes[plane].fill(
-        [&](int x, int y) { return interpolate(input.planes[plane], camera.source_of(x, y), input.black(plane)); });
-  }
-  return output;
+  const Warp warp = [&](double x, double y) { return camera.source_of(x, y); };
+  return exactly_remapped(input, input.size(), warp, kLinear, Border::constant, {});
 }
 
 void check_remap(Harness& harness, const Camera& camera, const std::string& format = "RGBx") {
@@ -191,7 +168,7 @@ TEST(roi_fits_the_lens_to_a_cropped_or_binned_stream) {
       return Intrinsics{whole.fx * view.scale, whole.fy * view.scale, (whole.cx - view.x + 0.5) * view.scale - 0.5,
                         (whole.cy - view.y + 0.5) * view.scale - 0.5};
     };
-    const std::string roi = " roi=<" + listed({view.x, view.y, view.width, view.height}) + '>';
+    const std::string roi = " roi=" + array_text({view.x, view.y, view.width, view.height});
     const Case label(roi);
     Camera part({static_cast<int>(view.width * view.scale), static_cast<int>(view.height * view.scale)}, kPincushion);
     part.input = part.output = fit(full.input);
@@ -211,9 +188,7 @@ TEST(a_missing_or_damaged_file_is_one_error) {
   check_refused(from_file(dir.write("empty.yaml", "")), input, {"empty.yaml"});
   check_refused(from_file(dir.write("cut.yaml", whole.substr(0, whole.find('[') + 9))), input, {"cut.yaml"});
   check_refused(from_file(dir.write("picture.yaml", bytes_of(pack(input).get()))), input, {"picture.yaml"});
-  std::string unknown = whole;
-  unknown.replace(unknown.find("plumb_bob"), 5, "weird");
-  check_refused(from_file(dir.write("model.yaml", unknown)), input, {"weird_bob"});
+  check_refused(from_file(dir.write("model.yaml", replaced(whole, "plumb", "weird"))), input, {"weird_bob"});
 }
 
 TEST(a_stream_of_another_size_is_one_error_that_suggests_roi) {
@@ -248,9 +223,9 @@ TEST(the_newest_complete_source_wins_while_playing) {
   check_same(filter(harness, input), input);
 
   const auto set_inline = [&](const Camera& wanted, const Camera& until_complete) {
-    set_property(remap, "camera-matrix", '<' + listed(wanted.input.matrix()) + '>');
+    set_property(remap, "camera-matrix", array_text(wanted.input.matrix()));
     check_remap(harness, until_complete);
-    set_property(remap, "distortion", '<' + listed(wanted.distortion) + '>');
+    set_property(remap, "distortion", array_text(wanted.distortion));
     check_remap(harness, wanted);
   };
   set_property(remap, "calibration", dir.write("lens.yaml", in_file.camera_info()));

@@ -213,15 +213,13 @@ TEST(a_blur_gives_the_same_bytes_joined_or_apart) {
 
 // As in same_bytes.cpp, this says only that devices and schedules agree.
 TEST(floats_give_the_pinned_bytes) {
-  Bytes output;
+  std::vector<Picture> outputs;
   for (const auto& [interpolation, format] : {std::pair{"linear", "RGBA64_LE"}, std::pair{"cubic", "xRGB"},
                                               std::pair{"lanczos", "RGBA64_LE"}, std::pair{"lanczos", "RGBA"}}) {
     const std::string remap = join("clremap interpolation=", interpolation, " matrix=", kTiltMatrix);
-    const Bytes frame = bytes_of(pack(filter(remap, Picture(format, kWide, noise)), {}).get());
-    output.insert(output.end(), frame.begin(), frame.end());
+    outputs.push_back(filter(remap, Picture(format, kWide, noise)));
   }
-  const Owned<gchar> sum(g_compute_checksum_for_data(G_CHECKSUM_SHA256, output.data(), output.size()));
-  CHECK_EQ(std::string(sum.get()), "0d0d9f03ded6f7bc12e9d0ac049ea4a015693f5b23d680ce2ed0fa20e7d45a3d");
+  CHECK_EQ(sha256_of(outputs), "0d0d9f03ded6f7bc12e9d0ac049ea4a015693f5b23d680ce2ed0fa20e7d45a3d");
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <thread>
 
+#include "tests/check/support/exact_remap.h"
 #include "tests/check/support/filtering.h"
 #include "tests/check/support/map_files.h"
 
@@ -46,17 +47,13 @@ struct Window {
 constexpr Window kSmaller = {5, 3, {21, 10}}, kLarger = {1, 2, {130, 71}}, kShifted = {3, 1, kSmall};
 constexpr const char* kShiftMatrix = "<2,0,6,0,2,2,0,0,2>";
 
-void set_map(GstElement* remap, Size size, const std::vector<float>& pairs) {
-  GBytes* bytes = g_bytes_new(pairs.data(), pairs.size() * sizeof(float));
-  g_signal_emit_by_name(remap, "set-map", size.width, size.height, bytes);
-  g_bytes_unref(bytes);
+void set_window(GstElement* remap, const Window& window) {
+  set_map(remap, window.size, window.coordinates(true, true));
 }
 
-void set_map(GstElement* remap, const Window& window) { set_map(remap, window.size, window.coordinates(true, true)); }
-
 // An element that plays, and a frame for it.
-struct Playing {
-  explicit Playing(const std::string& rest = "") : harness("clremap name=remap " + rest) {}
+struct PlayingRemap {
+  explicit PlayingRemap(const std::string& rest = "") : harness("clremap name=remap " + rest) {}
 
   void set(const char* name, const std::string& value) const { set_property(remap, name, value); }
   void check_shows(const Window& window) { check_same(filter(harness, input), window.of(input)); }
@@ -91,7 +88,7 @@ TEST(later_elements_see_the_new_size) {
 }
 
 TEST(wild_positions_give_the_border_colour) {
-  Playing playing("border-color=0xff102030");
+  PlayingRemap playing("border-color=0xff102030");
   set_map(playing.remap, {6, 1}, {NAN, 1, 1, INFINITY, -INFINITY, 1, -2, 1, 65537, 1, 1, -3e38F});
   Picture expected = flat("RGBA", {6, 1}, 255);
   for (int plane = 0; plane < 3; ++plane) expected.planes[plane].fill([&](int, int) { return 16 * (plane + 1); });
@@ -100,9 +97,9 @@ TEST(wild_positions_give_the_border_colour) {
 
 TEST(each_source_replaces_the_last_while_playing) {
   TempDir dir;
-  Playing playing(join("matrix=", kShiftMatrix));
+  PlayingRemap playing(join("matrix=", kShiftMatrix));
   playing.check_shows(kShifted);
-  set_map(playing.remap, kSmaller);
+  set_window(playing.remap, kSmaller);
   playing.check_shows(kSmaller);
   playing.set("map-x", dir.write("x.npy", kLarger.file(true, false)));
   playing.check_shows(kSmaller);
@@ -114,7 +111,7 @@ TEST(each_source_replaces_the_last_while_playing) {
   playing.set("matrix", kShiftMatrix);
   playing.check_shows(kShifted);
   CHECK(!Owned<gchar>(get_property<gchar*>(playing.remap, "map-x")));
-  set_map(playing.remap, kLarger);
+  set_window(playing.remap, kLarger);
   g_signal_emit_by_name(playing.remap, "set-map", 0, 0, nullptr);
   playing.check_shows({0, 0, kSmall});
   playing.harness.messages().check_clean();
@@ -123,26 +120,31 @@ TEST(each_source_replaces_the_last_while_playing) {
 TEST(a_bad_replacement_warns_and_keeps_the_old_map) {
   TempDir dir;
   const auto check_warns = [&](const auto& change, const std::vector<std::string>& parts) {
-    Playing playing(join("map-x=", dir.write("map.npy", kSmaller.file()), " ! capsfilter caps=video/x-raw,width=21"));
+    PlayingRemap playing(
+        join("map-x=", dir.write("map.npy", kSmaller.file()), " ! capsfilter caps=video/x-raw,width=21"));
     playing.check_shows(kSmaller);
     change(playing);
     playing.check_shows(kSmaller);
     playing.harness.messages().check_one_warning(parts);
   };
-  check_warns([&](Playing& playing) { playing.set("map-x", dir.write("cut.npy", kLarger.file().substr(0, 200))); },
+  check_warns([&](PlayingRemap& playing) { playing.set("map-x", dir.write("cut.npy", kLarger.file().substr(0, 200))); },
               {"cut.npy", "cut short"});
-  check_warns([](Playing& playing) { playing.set("matrix", "<1,0,0,1,0,0,0,0,1>"); }, {"matrix", "no inverse"});
-  check_warns([](Playing& playing) { set_map(playing.remap, {2, 2}, {1, 2}); }, {"set-map", "2x2", "32 bytes, not 8"});
-  check_warns([](Playing& playing) { set_map(playing.remap, kLarger); }, {"130x71", "downstream"});
+  check_warns([](PlayingRemap& playing) { playing.set("matrix", "<1,0,0,1,0,0,0,0,1>"); }, {"matrix", "no inverse"});
+  check_warns(
+      [](PlayingRemap& playing) {
+        set_map(playing.remap, {2, 2}, std::vector<float>{1, 2});
+      },
+      {"set-map", "2x2", "32 bytes, not 8"});
+  check_warns([](PlayingRemap& playing) { set_window(playing.remap, kLarger); }, {"130x71", "downstream"});
 }
 
 TEST(no_frame_mixes_two_maps_or_sizes) {
-  Playing playing;
+  PlayingRemap playing;
   const std::array windows = {kSmaller, kLarger, kShifted};
-  set_map(playing.remap, kSmaller);
+  set_window(playing.remap, kSmaller);
   std::atomic<int> changes = 0;
   const std::jthread changer([&](const std::stop_token& stop) {
-    while (!stop.stop_requested()) set_map(playing.remap, windows.at(changes++ % windows.size()));
+    while (!stop.stop_requested()) set_window(playing.remap, windows.at(changes++ % windows.size()));
   });
   for (int frame = 0; frame < 200 || changes < 200; ++frame) {
     const Picture output = filter(playing.harness, playing.input);
@@ -157,7 +159,7 @@ TEST(no_frame_mixes_two_maps_or_sizes) {
 TEST(a_map_can_be_given_before_the_start) {
   const Picture input("RGBx", kSmall, noise);
   Pipeline pipeline("appsrc name=source ! clremap name=remap ! video/x-raw,width=21,height=10 ! fakesink name=sink");
-  set_map(pipeline.element("remap"), kSmaller);
+  set_window(pipeline.element("remap"), kSmaller);
   const Buffers& output = pipeline.collect("sink");
   feed(pipeline, std::vector{input});
   pipeline.run().check_clean();
@@ -181,7 +183,7 @@ TEST(camera_and_alpha_change_the_projection_while_playing) {
     return join("cam", index, ": {intrinsics: [", focal, ", ", focal,
                 ", 33, 17], distortion_model: radtan, distortion_coeffs: [-0.1, 0, 0, 0], resolution: [67, 35]}\n");
   };
-  Playing playing("calibration=" + dir.write("camchain.yaml", camera(0, 60) + camera(1, 70)));
+  PlayingRemap playing("calibration=" + dir.write("camchain.yaml", camera(0, 60) + camera(1, 70)));
   const auto focal_length = [&] {
     filter(playing.harness, playing.input);
     GValue projection = G_VALUE_INIT;

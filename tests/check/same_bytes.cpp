@@ -1,4 +1,5 @@
-// Pins the elements' output, so that passing on two devices proves that they give the same bytes.
+// Pins the output of chains and of rarer settings, so that passing on two devices proves that they give the same bytes.
+// known_results.cpp does that for every element alone.
 // The sums say nothing about being right: after a change to the arithmetic that the other suites accept, update them.
 #include "tests/check/support/filtering.h"
 
@@ -29,14 +30,10 @@ constexpr Pinned kPinned[] = {
 // Returns a complaint if the sum is another.
 template <class Frame>
 std::string compare_sum(const std::string& chain, const char* format, const std::string& sha256) {
-  Harness harness(chain);
-  Bytes output;
-  for (const Pattern pattern : kPatterns) {
-    const Bytes frame = bytes_of(pack(filter(harness, Frame(format, {641, 203}, pattern)), {}).get());
-    output.insert(output.end(), frame.begin(), frame.end());
-  }
-  const Owned<gchar> sum(g_compute_checksum_for_data(G_CHECKSUM_SHA256, output.data(), output.size()));
-  return sum.get() == sha256 ? "" : join(sha256, " is now ", sum.get(), "; ");
+  std::vector<Frame> frames;
+  for (const Pattern pattern : kPatterns) frames.emplace_back(format, Size{641, 203}, pattern);
+  const std::string sum = sha256_of(filter_each(chain, frames));
+  return sum == sha256 ? "" : join(sha256, " is now ", sum, "; ");
 }
 
 TEST(the_chain_gives_the_pinned_bytes) {

@@ -30,13 +30,8 @@ TEST(a_frame_past_the_largest_buffer_is_one_error) {
 
 TEST(opencv_is_refused_before_it_makes_a_newer_call) {
   Harness harness("clupload");
-  std::string message;
-  try {
-    opencv::use_context_of(harness.get()->element);
-  } catch (const std::runtime_error& fault) {
-    message = fault.what();
-  }
-  check_mentions(message, {"OpenCV needs OpenCL 1.2", "OpenCL 1.1 small"});
+  check_throws([&] { opencv::use_context_of(harness.get()->element); },
+               {"OpenCV needs OpenCL 1.2", "OpenCL 1.1 small"});
 }
 
 }  // namespace

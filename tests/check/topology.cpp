@@ -30,7 +30,7 @@ void copy_frames(Pipeline& pipeline, const std::string& name, Buffers& copies) {
   pipeline.probe(name, [&copies](GstBuffer* buffer) { copies.emplace_back(gst_buffer_copy_deep(buffer)); });
 }
 
-// The input of each element of the camera chain, and its output.
+// The input of each element of the camera chain, and its output, when each runs alone on ordinary memory.
 struct Stages {
   std::vector<Mosaic> raw = footage(kFrames);
   std::vector<Picture> demosaiced = filter_each(kDemosaicToRgbx, raw);
@@ -57,7 +57,7 @@ TEST(caps_are_plain_unless_a_filter_asks_for_device_memory) {
   for (const bool forced : {false, true}) {
     Harness harness(camera_chain(forced ? " ! video/x-raw(memory:CLMemory) ! " : " ! "));
     filter(harness, Mosaic("rggb", kSmall, scene));
-    const Owned<GstCaps> caps(gst_pad_get_current_caps(pad_of(harness.element("remap"), "sink")));
+    const Owned<GstCaps> caps = caps_into(harness.element("remap"));
     CHECK_EQ(gst_caps_features_contains(gst_caps_get_features(caps.get(), 0), "memory:CLMemory"), forced);
   }
 }
@@ -73,9 +73,9 @@ TEST(takes_frames_in_the_pool_that_it_offers) {
       copy_frames(pipeline, "sink", *output);
       pipeline.run().check_clean();
     }
-    const Owned<GstCaps> caps(gst_caps_from_string(Picture(format, kSmall).caps().c_str()));
     std::vector<Picture> expected;
-    for (const Owned<GstBuffer>& buffer : refused) expected.push_back(unpack(buffer.get(), caps.get()));
+    for (const Owned<GstBuffer>& buffer : refused)
+      expected.push_back(unpack(buffer.get(), Picture(format, kSmall).caps()));
     CHECK_EQ(expected.size(), kFrames);
     check_frames(offered, expected);
   }
@@ -139,7 +139,7 @@ TEST(caps_change_in_mid_stream) {
     const std::vector<Picture> results = filter_each(camera_chain(link), frames);
     for (size_t index = 0; index < frames.size(); ++index) {
       const Case label(link, frames[index].caps());
-      check_same(results[index], camera_chain_step_by_step({frames[index]})[0]);
+      check_same(results[index], Stages{{frames[index]}}.blurred[0]);
     }
   }
 }

@@ -72,8 +72,7 @@ struct Served {
     const std::string input = files.write("in put", bytes_of(pack(frame).get()));
     const std::string printed =
         check_program({kWorkerClientProgram, socket, frame.caps(), input, files.path("out")}, 0, {});
-    const Owned<GstCaps> caps(gst_caps_from_string(printed.substr(printed.find("video/")).c_str()));
-    check_same(unpack(buffer_of(read_file(files.path("out"))).get(), caps.get()), expected);
+    check_same(unpack(buffer_of(read_file(files.path("out"))).get(), printed.substr(printed.find("video/"))), expected);
   }
   void check_serves() {
     const Picture picture("GRAY8", kSmall, noise, ++seed);

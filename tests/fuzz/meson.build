@@ -16,7 +16,7 @@ fuzz_targets = {
   },
 }
 
-fuzz_support = static_library('fuzz', 'target.cpp', has_libfuzzer ? [] : 'replay.cpp', dependencies: base_dep)
+fuzz_support = static_library('fuzz', 'target.cpp', has_libfuzzer ? [] : 'replay.cpp', dependencies: [base_dep, common_dep])
 foreach name, target : fuzz_targets
   fuzzer = executable(name, name + '.cpp',
     objects: target.get('objects', []),

@@ -35,7 +35,7 @@ DiskCache::Binary binary_in(const std::string& file) {
 
 // The input in place of a stored file, then written over a part of it, then after it.
 void check_cache(std::string_view input) {
-  const std::string directory = scratch_directory() + "/cache";
+  const std::string directory = scratch_path("cache");
   static const DiskCache::Binary binary(200, 0x5a);
   static const DiskCache cache = [&] {
     g_setenv("GST_CL_CACHE_DIR", directory.c_str(), TRUE);
@@ -45,7 +45,7 @@ void check_cache(std::string_view input) {
     return filled;
   }();
   static const std::string name = "cache" / std::filesystem::directory_iterator(directory)->path().filename();
-  static const std::string stored = read_file(scratch_directory() + '/' + name, UINTMAX_MAX);
+  static const std::string stored = read_file(scratch_path(name), UINTMAX_MAX);
 
   const size_t at = Numbers(input).below(stored.size());
   for (const std::string& file : {std::string(input), std::string(stored).replace(at, input.size(), input),

@@ -6,6 +6,8 @@
 #include <fstream>
 #include <iostream>
 
+#include "common/scratch.h"
+
 namespace gstcl::fuzzing {
 
 void expect(bool holds, std::string_view promise) {
@@ -14,17 +16,13 @@ void expect(bool holds, std::string_view promise) {
   std::abort();
 }
 
-const std::string& scratch_directory() {
-  static const struct Directory {
-    std::string path = std::filesystem::temp_directory_path() / "gst-cl-fuzz-XXXXXX";
-    Directory() { expect(mkdtemp(path.data()) != nullptr, "there is room for a scratch directory"); }
-    ~Directory() { std::filesystem::remove_all(path); }
-  } directory;
-  return directory.path;
+std::string scratch_path(const std::string& name) {
+  static const Scratch directory;
+  return directory.path(name);
 }
 
 std::string scratch_file(const std::string& name, std::string_view contents) {
-  std::string path = scratch_directory() + '/' + name;
+  std::string path = scratch_path(name);
   // ext4 flushes a file that is truncated and written again.
   std::filesystem::remove(path);
   expect((std::ofstream(path, std::ios::binary) << contents << std::flush).good(), "a scratch file can be written");

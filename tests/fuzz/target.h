@@ -20,8 +20,8 @@ void fuzz(const Parts& parts);
 // Aborts, which is how a fuzzer learns of a broken promise.
 void expect(bool holds, std::string_view promise);
 
-// A directory that goes with the process.
-const std::string& scratch_directory();
+// In a directory that goes with the process.
+std::string scratch_path(const std::string& name);
 // Returns the file's path.
 std::string scratch_file(const std::string& name, std::string_view contents);
 

@@ -29,14 +29,6 @@ void check_balance(const Correction& reported, const Mosaic& mosaic) {
   }
 }
 
-// With all their digits.
-std::string exact_text(const std::vector<double>& numbers) {
-  std::ostringstream text;
-  text.precision(17);
-  for (const double number : numbers) text << (text.tellp() == 0 ? '<' : ',') << number;
-  return text.str() + '>';
-}
-
 struct Map {
   std::string properties;
   Size size;
@@ -79,7 +71,7 @@ Map draw_homography(Dice& dice, Size size, bool has_perspective) {
     matrix[6] = dice.real(-0.2, 0.2) / size.width;
     matrix[7] = dice.real(-0.2, 0.2) / size.height;
   }
-  return {"matrix=" + exact_text(matrix), size, projecting(matrix)};
+  return {"matrix=" + array_text(matrix), size, projecting(matrix)};
 }
 
 // Gentle enough never to fold back.
@@ -89,7 +81,7 @@ Map draw_lens(Dice& dice, Size size) {
   const double k1 = dice.real(-0.15, 0.4), k2 = dice.real(0, 0.1), p1 = dice.real(-1, 1) / 100,
                p2 = dice.real(-1, 1) / 100;
   return {
-      join("camera-matrix=", exact_text({fx, 0, cx, 0, fy, cy, 0, 0, 1}), " distortion=", exact_text({k1, k2, p1, p2})),
+      join("camera-matrix=", array_text({fx, 0, cx, 0, fy, cy, 0, 0, 1}), " distortion=", array_text({k1, k2, p1, p2})),
       size, [=](double column, double row) {
         const double x = (column - cx) / fx, y = (row - cy) / fy, r2 = x * x + y * y, scale = 1 + r2 * (k1 + r2 * k2);
         return Point{cx + fx * (x * scale + 2 * p1 * x * y + p2 * (r2 + 2 * x * x)),

@@ -1,12 +1,6 @@
 # Each program takes the length of its run as arguments, and the tests here are the short runs.
-long_support = []
-foreach name : ['bus', 'check', 'conversion', 'demosaic', 'files', 'filtering', 'harness', 'mosaic', 'objects', 'picture', 'pipeline']
-  long_support += check.extract_objects('support' / name + '.cpp')
-endforeach
-
 long_options = {
-  'objects': long_support,
-  'dependencies': [base_dep, dependency('dl'), dependency('gstreamer-check-1.0', include_type: 'system'), opencv_dep, imgproc_dep],
+  'dependencies': [imgproc_dep, opencv_dep, support_dep],
   'implicit_include_directories': false,  # or <random> would be the script here
 }
 
@@ -15,6 +9,7 @@ random_chains = executable('random-chains',
   'camera_steps.cpp',
   'chain.cpp',
   'convert_steps.cpp',
+  'draws.cpp',
   'random_chains.cpp',
   'vision_steps.cpp',
   kwargs: long_options,

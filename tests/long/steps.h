@@ -4,9 +4,9 @@
 #include <functional>
 #include <variant>
 
-#include "tests/check/support/dice.h"
 #include "tests/check/support/files.h"
 #include "tests/check/support/mosaic.h"
+#include "tests/long/draws.h"
 
 namespace gstcl::test {
 
@@ -30,20 +30,6 @@ struct Step {
   // The frame must outlive the trial.
   std::function<Trial(Dice&, const Frame&)> draw;
 };
-
-// Mostly small, with some that span several tiles or strips in one direction or in both.
-Size draw_size(Dice& dice, int least = 1);
-// A colorimetry and a chroma siting if `format` is YUV, each after a comma.
-std::string draw_fields(Dice& dice, const std::string& format);
-std::string draw_format(Dice& dice);
-
-// A border-color, and its value in each plane of a picture.
-struct Colouring {
-  std::string property;
-  std::vector<double> planes;
-};
-
-Colouring draw_colouring(Dice& dice, const Picture& picture);
 
 // Each takes the format of its input.
 Step demosaic_step(Dice& dice, const std::string& format);

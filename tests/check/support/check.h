@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <vector>
 
+#include <stdexcept>
 #include "gst/base/error.h"
 
 // Adds a test to the suite named after its file.
@@ -46,6 +47,22 @@ void check_equal(const char* file, int line, const char* expression, const Actua
 }
 
 void check_mentions(const std::string& text, const std::vector<std::string>& parts);
+
+// The message of the `Fault` that `call` must throw.
+template <class Fault = std::runtime_error, class Call>
+std::string thrown_by(const Call& call) {
+  try {
+    call();
+  } catch (const Fault& fault) {
+    return fault.what();
+  }
+  fail_at(__FILE__, __LINE__, "nothing was thrown");
+}
+
+template <class Call>
+void check_throws(const Call& call, const std::vector<std::string>& parts) {
+  check_mentions(thrown_by(call), parts);
+}
 
 // While it lives, failures name this case: for loops inside a test.
 class Case {

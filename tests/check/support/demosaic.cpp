@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tests/check/support/border.h"
+#include "tests/check/support/exact_colours.h"
 #include "tests/check/support/filtering.h"
 
 namespace gstcl::test {
@@ -14,37 +15,6 @@ Stencil stencil_for(const Demosaic& method, const Mosaic& mosaic, int colour, in
   if (mosaic.colour_at(x + 1, y) == colour) return method.from_row;
   if (mosaic.colour_at(x, y + 1) == colour) return method.from_row.transposed();
   return method.from_diagonals;
-}
-
-// A centred sample is the mean of its block. A co-sited one is filtered 1 2 1 along its row, and takes one row alone.
-double at_chroma_site(const Plane& plane, GstVideoChromaSite site, int x, int y) {
-  const auto along = [&](int row) {
-    const auto at = [&](int column) { return plane.at(std::clamp(column, 0, plane.size.width - 1), row); };
-    if (site & GST_VIDEO_CHROMA_SITE_H_COSITED) return (at(2 * x - 1) + 2 * at(2 * x) + at(2 * x + 1)) / 4;
-    return (at(2 * x) + at(2 * x + 1)) / 2;
-  };
-  if (site & GST_VIDEO_CHROMA_SITE_V_COSITED) return along(2 * y);
-  return (along(2 * y) + along(std::min(2 * y + 1, plane.size.height - 1))) / 2;
-}
-
-void encode_luma_and_chroma(const Rgb& rgb, Picture& picture) {
-  double red = 0.299, blue = 0.114;  // where the caps name no matrix
-  gst_video_color_matrix_get_Kr_Kb(picture.info.colorimetry.matrix, &red, &blue);
-  Plane luma(picture.size());
-  luma.fill([&](int x, int y) {
-    return red * rgb[0].at(x, y) + (1 - red - blue) * rgb[1].at(x, y) + blue * rgb[2].at(x, y);
-  });
-  const double black = picture.black(GST_VIDEO_COMP_Y);
-  const double luma_span = black > 0 ? 219 : picture.full_scale(), chroma_span = black > 0 ? 224 : 255;
-  picture.planes[0].fill([&](int x, int y) { return black + luma_span * luma.at(x, y); });
-  for (size_t plane = 1; plane < picture.planes.size(); ++plane) {
-    const bool is_u = plane == GST_VIDEO_COMP_U;
-    picture.planes[plane].fill([&](int x, int y) {
-      const GstVideoChromaSite site = picture.info.chroma_site;
-      const double difference = at_chroma_site(rgb[is_u ? 2 : 0], site, x, y) - at_chroma_site(luma, site, x, y);
-      return std::min(255.0, 128 + chroma_span * difference / (2 * (1 - (is_u ? blue : red))));
-    });
-  }
 }
 
 }  // namespace
@@ -66,20 +36,12 @@ Rgb exact_demosaic(const Demosaic& method, const Mosaic& mosaic, const Plane& le
   });
 }
 
-void check_shows(const Picture& output, Rgb exact) {
+void check_shows(const Picture& output, const Rgb& exact) {
   CHECK_EQ(output.size(), exact[0].size);
-  for (Plane& plane : exact) {
-    for (double& level : plane.samples) level = std::clamp(level, 0.0, 1.0);
-  }
-  Picture expected = output;
-  if (GST_VIDEO_INFO_IS_RGB(&output.info)) {
-    for (size_t plane = 0; plane < expected.planes.size(); ++plane) {
-      expected.planes[plane].fill(
-          [&](int x, int y) { return output.full_scale() * (plane < 3 ? exact[plane].at(x, y) : 1); });
-    }
-  } else {
-    encode_luma_and_chroma(exact, expected);
-  }
+  Picture unrounded("RGB", output.size());
+  for (size_t colour = 0; colour < exact.size(); ++colour)
+    unrounded.planes[colour].fill([&](int x, int y) { return 255 * std::clamp(exact[colour].at(x, y), 0.0, 1.0); });
+  const Picture expected = exactly(unrounded, output);
   check_close(output, expected, 1);
   if (GST_VIDEO_INFO_HAS_ALPHA(&output.info)) CHECK(output.planes.back().samples == expected.planes.back().samples);
 }

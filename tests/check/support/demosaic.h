@@ -41,7 +41,7 @@ double mirrored_at(const Plane& plane, int x, int y);
 Rgb exact_demosaic(const Demosaic& method, const Mosaic& mosaic, const Plane& levels);
 
 // `output` is within a level of `exact`, clamped and put into its format, colorimetry and chroma siting.
-void check_shows(const Picture& output, Rgb exact);
+void check_shows(const Picture& output, const Rgb& exact);
 // For an element whose other properties are at their defaults.
 void check_demosaic(const Picture& output, const Demosaic& method, const Mosaic& mosaic);
 

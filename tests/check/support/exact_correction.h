@@ -8,6 +8,7 @@
 #include "tests/check/support/border.h"
 #include "tests/check/support/check.h"
 #include "tests/check/support/demosaic.h"
+#include "tests/check/support/text.h"
 
 namespace gstcl::test {
 
@@ -15,13 +16,6 @@ using Gains = std::array<double, 3>;
 using Matrix = std::array<double, 9>;
 
 inline constexpr double kLargestFlatGain = 16;
-
-template <size_t kCount>
-std::string array_text(const std::array<double, kCount>& numbers) {
-  std::string text;
-  for (const double number : numbers) text += join(text.empty() ? '<' : ',', std::to_string(number));
-  return text + '>';
-}
 
 // Of the samples for which counts(x, y) holds.
 template <class Predicate>

@@ -90,6 +90,12 @@ inline Picture exactly_remapped(const Picture& input, Size size, const Warp& war
   return exact;
 }
 
+inline void set_map(GstElement* remap, Size size, const std::vector<float>& pairs) {
+  GBytes* bytes = g_bytes_new(pairs.data(), pairs.size() * sizeof(float));
+  g_signal_emit_by_name(remap, "set-map", size.width, size.height, bytes);
+  g_bytes_unref(bytes);
+}
+
 inline void set_map(GstElement* remap, Size size, const Warp& warp) {
   std::vector<float> pairs;
   for (int y = 0; y < size.height; ++y) {
@@ -98,9 +104,7 @@ inline void set_map(GstElement* remap, Size size, const Warp& warp) {
       pairs.insert(pairs.end(), {static_cast<float>(position.x), static_cast<float>(position.y)});
     }
   }
-  GBytes* bytes = g_bytes_new(pairs.data(), pairs.size() * sizeof(float));
-  g_signal_emit_by_name(remap, "set-map", size.width, size.height, bytes);
-  g_bytes_unref(bytes);
+  set_map(remap, size, pairs);
 }
 
 // Has no pattern, and is exact in a float: a multiple of 1/1024 from 0 to 1.

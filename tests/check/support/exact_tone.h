@@ -135,4 +135,20 @@ inline Picture transformed(Picture picture, double gain, double offset) {
   return picture;
 }
 
+// Ordinary, bright, nearly black, nearly flat, clipped, and flat pictures.
+inline std::vector<Picture> exposures(const std::string& format) {
+  const Picture grain(format, kSmall, noise), dim(format, kSmall, scene);
+  return {grain,
+          dim,
+          Picture(format, kSmall, scene, 2),
+          transformed(dim, -1, 255),
+          transformed(grain, 0.02, 0),
+          transformed(grain, 0.01, 120),
+          transformed(grain, 0.06, 60),
+          transformed(dim, 4, -200),
+          flat(format, kSmall, 0),
+          transformed(grain, 0, 77),
+          Picture(format, kSmall, white)};
+}
+
 }  // namespace gstcl::test

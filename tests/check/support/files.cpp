@@ -1,7 +1,5 @@
 #include "tests/check/support/files.h"
 
-#include <filesystem>
-
 #include "gst/base/owned.h"
 #include "tests/check/support/check.h"
 
@@ -19,17 +17,6 @@ void write_file(const std::string& path, const Bytes& contents) {
   CHECK(g_file_set_contents(path.c_str(), reinterpret_cast<const gchar*>(contents.data()),
                             static_cast<gssize>(contents.size()), nullptr),
         path);
-}
-
-TempDir::TempDir() {
-  const Owned<gchar> made(g_dir_make_tmp("gst-opencl-XXXXXX", nullptr));
-  CHECK(made);
-  path_ = made.get();
-}
-
-TempDir::~TempDir() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
 }
 
 std::string TempDir::write(const std::string& name, const Bytes& contents) {

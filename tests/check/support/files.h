@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "common/scratch.h"
+
 namespace gstcl::test {
 
 using Bytes = std::vector<uint8_t>;
@@ -13,21 +15,11 @@ using Bytes = std::vector<uint8_t>;
 Bytes read_file(const std::string& path);
 void write_file(const std::string& path, const Bytes& contents);
 
-// A fresh directory, removed with all that it holds.
-class TempDir {
+class TempDir : public Scratch {
  public:
-  TempDir();
-  TempDir(const TempDir&) = delete;
-  ~TempDir();
-
-  [[nodiscard]] const std::string& path() const { return path_; }
-  [[nodiscard]] std::string path(const std::string& name) const { return path_ + '/' + name; }
   // Both return the file's path.
   std::string write(const std::string& name, const Bytes& contents);
   std::string write(const std::string& name, const std::string& text);
-
- private:
-  std::string path_;
 };
 
 // Sets an environment variable until the end of the scope.

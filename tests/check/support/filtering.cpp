@@ -11,14 +11,10 @@ std::string camera_chain(const std::string& link) {
 
 Picture filter(Harness& harness, const std::string& caps, Owned<GstBuffer> buffer) {
   const Owned<GstCaps> current(gst_pad_get_current_caps(harness.get()->srcpad));
-  const Owned<GstCaps> wanted(gst_caps_from_string(caps.c_str()));
+  const Owned<GstCaps> wanted = parse_caps(caps);
   if (!current || !gst_caps_is_equal(current.get(), wanted.get())) harness.set_input_caps(caps);
   const Owned<GstBuffer> output = harness.process(std::move(buffer));
   return unpack(output.get(), harness.output_caps().get());
-}
-
-std::vector<Picture> camera_chain_step_by_step(const std::vector<Mosaic>& frames) {
-  return filter_each(kBlur, filter_each(kRemap, filter_each(kTone, filter_each(kDemosaicToRgbx, frames))));
 }
 
 void feed(Pipeline& pipeline, const std::string& caps, Buffers buffers) {
@@ -75,8 +71,7 @@ void check_frames(const Buffers& buffers, const std::vector<Picture>& expected) 
   CHECK_EQ(buffers.size(), expected.size());
   for (size_t index = 0; index < expected.size(); ++index) {
     const Case label("frame ", index);
-    const Owned<GstCaps> caps(gst_caps_from_string(expected[index].caps().c_str()));
-    check_same(unpack(buffers[index].get(), caps.get()), expected[index]);
+    check_same(unpack(buffers[index].get(), expected[index].caps()), expected[index]);
   }
 }
 

@@ -45,9 +45,6 @@ std::vector<Picture> filter_each(const std::string& chain, const std::vector<Fra
   return results;
 }
 
-// The camera chain's results when each element runs alone, on frames in ordinary memory.
-std::vector<Picture> camera_chain_step_by_step(const std::vector<Mosaic>& frames);
-
 // Gives the appsrc named "source" these buffers, at 25 a second, and then the end of the stream.
 void feed(Pipeline& pipeline, const std::string& caps, Buffers buffers);
 

@@ -16,9 +16,34 @@ Bytes bytes_of(GstBuffer* buffer) {
   return bytes;
 }
 
+Owned<GstCaps> parse_caps(const std::string& text) {
+  Owned<GstCaps> caps(gst_caps_from_string(text.c_str()));
+  CHECK(caps, text);
+  return caps;
+}
+
+Owned<GstCaps> caps_into(GstElement* element) {
+  Owned<GstCaps> caps(gst_pad_get_current_caps(pad_of(element, "sink")));
+  CHECK(caps);
+  return caps;
+}
+
+std::vector<GParamSpec*> properties_of(GstElement* element) {
+  guint count = 0;
+  g_autofree GParamSpec** specs = g_object_class_list_properties(G_OBJECT_GET_CLASS(element), &count);
+  return {specs, specs + count};
+}
+
 void set_property(GstElement* element, const char* name, const std::string& value) {
   CHECK(g_object_class_find_property(G_OBJECT_GET_CLASS(element), name), name);
   gst_util_set_object_arg(G_OBJECT(element), name, value.c_str());
+}
+
+std::string device_of(GstElement* element) {
+  const Owned<GstStructure> stats(get_property<GstStructure*>(element, "stats"));
+  const char* name = gst_structure_get_string(stats.get(), "device");
+  CHECK(name && *name);
+  return name;
 }
 
 GstElement* child_of(GstElement* bin, const std::string& name) {

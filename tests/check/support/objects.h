@@ -1,4 +1,4 @@
-// Conveniences for buffers, properties and bins.
+// Conveniences for buffers, caps, properties and bins.
 #pragma once
 
 #include <string>
@@ -11,6 +11,11 @@ namespace gstcl::test {
 Owned<GstBuffer> buffer_of(const Bytes& bytes);
 Bytes bytes_of(GstBuffer* buffer);
 
+Owned<GstCaps> parse_caps(const std::string& text);
+// What the element's sink pad has negotiated.
+Owned<GstCaps> caps_into(GstElement* element);
+
+std::vector<GParamSpec*> properties_of(GstElement* element);
 // `value` is written as in a launch line.
 void set_property(GstElement* element, const char* name, const std::string& value);
 
@@ -21,6 +26,9 @@ Value get_property(GstElement* element, const char* name) {
   g_object_get(element, name, &value, nullptr);
   return value;
 }
+
+// The name that its `stats` give.
+std::string device_of(GstElement* element);
 
 // The bin keeps the element, and the element its pad, alive.
 GstElement* child_of(GstElement* bin, const std::string& name);

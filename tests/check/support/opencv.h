@@ -7,8 +7,6 @@
 
 namespace gstcl::test {
 
-inline void black(Plane& plane, int, unsigned) { plane.samples.assign(plane.samples.size(), 0); }
-
 inline cv::Mat mat_of(const Plane& plane) {
   cv::Mat bytes;
   cv::Mat(plane.samples).reshape(1, plane.size.height).convertTo(bytes, CV_8U);

@@ -1,6 +1,7 @@
 #include "tests/check/support/picture.h"
 
 #include <cmath>
+#include <random>
 
 #include "tests/check/support/check.h"
 
@@ -11,15 +12,11 @@ constexpr uint8_t kJunk = 0xA5;
 
 class Random {
  public:
-  explicit Random(unsigned seed) : state_(seed) {}
-
-  int up_to(int largest) {
-    state_ = state_ * 6364136223846793005U + 1442695040888963407U;  // Knuth's MMIX generator
-    return static_cast<int>((state_ >> 33) % (largest + 1));
-  }
+  explicit Random(unsigned seed) : engine_(seed) {}
+  int up_to(int largest) { return static_cast<int>((engine_() >> 33) % (largest + 1)); }
 
  private:
-  uint64_t state_;
+  std::linear_congruential_engine<uint64_t, 6364136223846793005U, 1442695040888963407U, 0> engine_;  // Knuth's MMIX
 };
 
 size_t byte_of(const GstVideoInfo& layout, size_t component, int x, int y) {
@@ -107,8 +104,8 @@ double Picture::black(size_t plane) const {
 
 Picture stating(Picture picture, const std::string& fields) {
   picture.fields += ',' + fields;
-  const Owned<GstCaps> caps(gst_caps_from_string(picture.caps().c_str()));
-  CHECK(caps && gst_video_info_from_caps(&picture.info, caps.get()), picture.caps());
+  const Owned<GstCaps> caps = parse_caps(picture.caps());
+  CHECK(gst_video_info_from_caps(&picture.info, caps.get()), picture.caps());
   return picture;
 }
 
@@ -165,6 +162,15 @@ Picture unpack(GstBuffer* buffer, const GstCaps* caps) {
   }
   check_x_bytes(bytes, layout);
   return picture;
+}
+
+std::string sha256_of(const std::vector<Picture>& pictures) {
+  g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+  for (const Picture& picture : pictures) {
+    const Bytes bytes = bytes_of(pack(picture, {}).get());
+    g_checksum_update(sum, bytes.data(), std::ssize(bytes));
+  }
+  return g_checksum_get_string(sum);
 }
 
 void check_close(const Picture& actual, const Picture& exact, double levels) {

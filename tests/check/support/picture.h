@@ -47,6 +47,7 @@ using Pattern = void (*)(Plane&, int full_scale, unsigned seed);
 void noise(Plane& plane, int full_scale, unsigned seed);
 // Dim ramps, hard edges and a little grain, whose range depends on the seed.
 void scene(Plane& plane, int full_scale, unsigned seed);
+inline void black(Plane& plane, int, unsigned) { plane.samples.assign(plane.samples.size(), 0); }
 inline void white(Plane& plane, int full_scale, unsigned) { plane.samples.assign(plane.samples.size(), full_scale); }
 inline constexpr Pattern kPatterns[] = {noise, scene};
 
@@ -86,6 +87,10 @@ Owned<GstBuffer> pack(const Picture& picture);
 Owned<GstBuffer> pack(const Picture& picture, Padding padding);
 // Also checks that x bytes are 255. A YUV picture keeps the colorimetry and chroma siting of `caps`.
 Picture unpack(GstBuffer* buffer, const GstCaps* caps);
+inline Picture unpack(GstBuffer* buffer, const std::string& caps) { return unpack(buffer, parse_caps(caps).get()); }
+
+// Of their bytes in unpadded rows, one picture after another.
+std::string sha256_of(const std::vector<Picture>& pictures);
 
 // Every sample lies within so many levels of `exact`, which is not rounded.
 void check_close(const Picture& actual, const Picture& exact, double levels);

@@ -3,26 +3,17 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
-#include <latch>
 #include <mutex>
 #include <set>
 
-#include "tests/check/support/dice.h"
 #include "tests/check/support/filtering.h"
+#include "tests/check/support/threads.h"
 
 namespace gstcl::test {
 
 inline const std::vector<Mosaic>& loop_of_frames() {
   static const std::vector<Mosaic> frames = footage(7);
   return frames;
-}
-
-template <class Condition>
-void wait_until(const Condition& holds) {
-  // Only ends a hang.
-  const gint64 deadline = g_get_monotonic_time() + 300 * G_TIME_SPAN_SECOND;
-  for (; !holds(); g_usleep(100)) CHECK(g_get_monotonic_time() < deadline, "the pipeline hangs");
 }
 
 class Playing : public Pipeline {
@@ -139,20 +130,5 @@ inline const std::string kQueue = " ! queue max-size-buffers=2 ! ";
 inline const std::string kSink = "fakesink sync=false async=false name=";
 
 inline std::vector<Picture> through(const std::string& chain) { return filter_each(chain, loop_of_frames()); }
-
-// Calls each on a thread of its own, all at once, and passes on what they throw.
-inline void race(const std::vector<std::function<void(Dice&)>>& bodies) {
-  std::latch start(bodies.size());
-  std::vector<std::future<void>> threads;
-  threads.reserve(bodies.size());
-  for (const auto& body : bodies) {
-    threads.push_back(std::async(std::launch::async, [&, seed = threads.size()] {
-      Dice dice(seed);
-      start.arrive_and_wait();
-      body(dice);
-    }));
-  }
-  for (std::future<void>& thread : threads) thread.get();
-}
 
 }  // namespace gstcl::test
