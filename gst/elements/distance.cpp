@@ -42,7 +42,7 @@ void run(Pass& pass) {
     const int across = pass.is_cpu_schedule() ? 1 : divide_up(items_across, pass.group_size());
     pass.launch(kernel, {across, groups_down, kBlockRows}, pass.work.input, pass.out, field);
   };
-  cl_int16 values = pass.values();
+  Values values = pass.values();
   const auto search_down = [&](int step) {
     values.s[kKnownStep] = std::exchange(values.s[kStep], step);
     pass.set_values(values);

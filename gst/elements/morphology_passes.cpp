@@ -115,7 +115,7 @@ void spread(Pass& pass, const Boxes& boxes, bool takes_smallest, int pixel_bytes
     const int margin = round_up(sweep.margin * pixel_bytes, tiling.chunk), line = std::max(tiling.chunk, 32);
     const int across = divide_up(row_bytes, (tiling.bytes - 2 * margin) / line * line);
     const int own_bytes = round_up(divide_up(row_bytes, across), line);
-    cl_int16 values = {{flags | static_cast<cl_int>(sweep.phases.size()), taken, margin, own_bytes}};
+    Values values = {{flags | static_cast<cl_int>(sweep.phases.size()), taken, margin, own_bytes}};
     cl_int* next = values.s + 4;
     for (const Phase& phase : sweep.phases) {
       const int sign = phase.takes_halfway ? -1 : 1;

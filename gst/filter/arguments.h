@@ -1,8 +1,7 @@
 // The one signature that all kernels share: KERNEL in kernels/frame.cl.
 #pragma once
 
-#include <cstring>
-#include <optional>
+#include <utility>
 
 #include "gst/filter/work.h"
 
@@ -23,11 +22,11 @@ struct Arguments {
   }
 
   cl_mem in, out, scratch;
-  cl_int16 layouts;
+  Values layouts;
   cl_int band;
   // By slot. Only a source and a point operation have findings, and an output has no table.
   std::array<cl_mem, kSlots> tables, findings;
-  std::array<cl_int16, kSlots> values;
+  std::array<Values, kSlots> values;
 };
 
 // A kernel for one user, which spares the driver the arguments that have not changed.
@@ -39,8 +38,7 @@ class Kernel {
     const bool knows_last = std::exchange(knows_last_, false);
     cl_uint index = 0;
     const auto value = [&](const auto& wanted, auto& last) {
-      // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): cl_int16 is a union of views of the same integers
-      if (!knows_last || std::memcmp(&wanted, &last, sizeof wanted) != 0) handle.setArg(index, last = wanted);
+      if (!knows_last || wanted != last) handle.setArg(index, last = wanted);
       ++index;
     };
     // A new buffer may have the address of one that is gone.

@@ -25,7 +25,7 @@ Pass::Pass(Runner& runner, const Work& work, const Image& out, const BlockRef& s
       sample_(sample),
       built_(runner.find_locked(work)),
       program_(*built_.build.program.get()),
-      values_(work[Slot::sink] ? work[Slot::sink]->values : cl_int16{}) {}
+      values_(work[Slot::sink] ? work[Slot::sink]->values : Values{}) {}
 
 void Pass::run() {
   if (work[Slot::sink]) {

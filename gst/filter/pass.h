@@ -40,14 +40,14 @@ class Pass {
   void launch_foreign(const ForeignLaunch& launch, Block& from, Block& to,
                       const std::function<void(cl_mem from, cl_mem to)>& set_arguments = nullptr);
   // Replaces the sink's values for the launches that follow.
-  void set_values(const cl_int16& values) { values_ = values; }
+  void set_values(const Values& values) { values_ = values; }
   // Launches kernels/store.cl, which writes what the source and the point operation make.
   void store(const Image& to);
   // Memory for use between the launches of this pass. `index` is below kScratchBlocks.
   BlockRef scratch(size_t index, size_t size);
 
   [[nodiscard]] bool is_cpu_schedule() const { return runner_.context_->cpu_schedule; }
-  [[nodiscard]] const cl_int16& values() const { return values_; }
+  [[nodiscard]] const Values& values() const { return values_; }
   // The columns that a work group finishes, when `overlap` more belong to its neighbours.
   // As STRIP_WIDTH in kernels/frame.cl.
   [[nodiscard]] int strip_width(int overlap) const;
@@ -70,7 +70,7 @@ class Pass {
   Ledger::Sample& sample_;
   Runner::Built& built_;
   const Program& program_;
-  cl_int16 values_;
+  Values values_;
 };
 
 }  // namespace gstcl

@@ -24,7 +24,7 @@ bool Work::is_twin_of(const Work& other) const {
   return std::ranges::equal(stages, other.stages, [](const StageRef& own, const StageRef& others) {
     if (!own || !others) return own == others;
     return (own->slot != Slot::sink || own->takes_twins) && own->code == others->code && own->table == others->table &&
-           own->findings == others->findings && std::ranges::equal(own->values.s, others->values.s);
+           own->findings == others->findings && own->values == others->values;
   });
 }
 

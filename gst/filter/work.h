@@ -17,6 +17,13 @@ class Pass;
 enum class Slot { source, point, sink, output };
 constexpr size_t kSlots = 4;
 
+// An int16 argument. cl_int16 is aligned to 64 bytes, which makes whatever holds one slow to allocate.
+struct Values {
+  bool operator==(const Values&) const = default;
+
+  cl_int s[16];
+};
+
 struct Stage;
 using StageRef = std::shared_ptr<const Stage>;
 
@@ -24,7 +31,7 @@ using StageRef = std::shared_ptr<const Stage>;
 struct Stage {
   Slot slot;
   const Code* code;
-  cl_int16 values = {};
+  Values values = {};
   BlockRef table = nullptr;
 
   // For a source: whether it makes only whole blocks, which a sink with borders cannot use.

@@ -13,25 +13,34 @@ gi.require_versions({"Gst": "1.0", "GstApp": "1.0", "GstCL": "1.0"})
 from gi.repository import Gst, GstApp, GstCL
 
 
+def read_frame(context: GstCL.Context, path: Path, size: int) -> Gst.Buffer:
+    buffer = context.new_buffer(size)
+    with buffer.map(Gst.MapFlags.WRITE) as mapped, path.open("rb", 0) as file:
+        file.readinto(np.ndarray(size, np.uint8, mapped.data))
+    return buffer
+
+
+def pull_frame(sink: GstApp.AppSink) -> Gst.Buffer:
+    sample = sink.pull_sample() or sys.exit("A frame did not come out")
+    result = sample.get_buffer()
+    with result.map(Gst.MapFlags.READ) as mapped:
+        np.ndarray(mapped.size, np.uint8, mapped.data)  # as an application would see it
+    return result
+
+
 def run(pipeline: Gst.Pipeline, job: argparse.Namespace, frames: int) -> Gst.Buffer:
-    """Returns the last result."""
+    """Returns the last result. Like the C side, it holds no frame from one turn to the next."""
     source: GstApp.AppSrc = pipeline.get_by_name("source")
     sink: GstApp.AppSink = pipeline.get_by_name("sink")
     context = GstCL.Context.of_element(pipeline)
     size = job.files[0].stat().st_size
-    pushed = 0
-    for pulled in range(frames):
-        while pushed < min(pulled + job.in_flight, frames):
-            buffer = context.new_buffer(size)
-            with buffer.map(Gst.MapFlags.WRITE) as mapped, job.files[pushed % len(job.files)].open("rb", 0) as file:
-                file.readinto(np.ndarray(size, np.uint8, mapped.data))
-            source.push_buffer(buffer)
-            pushed += 1
-        sample = sink.pull_sample() or sys.exit("A frame did not come out")
-        result = sample.get_buffer()
-        with result.map(Gst.MapFlags.READ) as mapped:
-            np.ndarray(mapped.size, np.uint8, mapped.data)  # as an application would see it
-    return result
+    for pushed in range(frames):
+        if pushed >= job.in_flight:
+            pull_frame(sink)
+        source.push_buffer(read_frame(context, job.files[pushed % len(job.files)], size))
+    for _ in range(min(job.in_flight, frames) - 1):
+        pull_frame(sink)
+    return pull_frame(sink)
 
 
 def main() -> None:
