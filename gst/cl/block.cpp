@@ -128,6 +128,13 @@ void Block::start_download() {
   download_locked();
 }
 
+void Block::upload_from(const uint8_t* bytes) {
+  const std::lock_guard lock(mutex_);
+  send_locked(bytes, CL_TRUE);
+  host_is_stale_ = true;
+  unreported_writer_ = Side::host;
+}
+
 const uint8_t* Block::read_on_host() {
   std::unique_lock lock(mutex_);
   was_read_on_host_ = true;
@@ -173,11 +180,14 @@ bool Block::discard() {
 }
 
 void Block::upload_locked() {
-  if (!device_is_stale_) return;
+  if (device_is_stale_) send_locked(host_, CL_FALSE);
+}
+
+void Block::send_locked(const uint8_t* bytes, cl_bool blocks) {
   WaitList waits{context_->upload};
   wait_for_users_locked(waits);
   GST_LOG("upload of %zu bytes", size_);
-  context_->upload.enqueueWriteBuffer(buffer_, CL_FALSE, 0, size_, host_, &waits.events, &transfer_);
+  context_->upload.enqueueWriteBuffer(buffer_, blocks, 0, size_, bytes, &waits.events, &transfer_);
   writer_ = {{context_, &context_->upload}, transfer_};
   readers_.clear();
   device_is_stale_ = false;

@@ -43,6 +43,9 @@ class Block {
   void start_upload();
   void start_download();
 
+  // Fills the block from memory that is not pinned, and is done with that on return. Not for unified memory.
+  void upload_from(const uint8_t* bytes);
+
   // Waits for this block's own commands alone. The pointer holds until the next write.
   const uint8_t* read_on_host();
   uint8_t* begin_host_write();
@@ -56,6 +59,7 @@ class Block {
 
  private:
   void upload_locked();
+  void send_locked(const uint8_t* bytes, cl_bool blocks);
   void download_locked();
   void map_locked(const cl::CommandQueue& queue, cl_map_flags flags, const WaitList& waits);
   void unmap_locked();

@@ -126,8 +126,13 @@ Image Staging::copy(const Stream& stream, GstBuffer* buffer, const Layout& layou
   const size_t size = pool_->block_size();
   const Reading input(buffer);
   const BlockRef block = pool_->acquire_for_host();
-  uint8_t* const target = block->begin_host_write();
+  // Pinning takes twice as long as the driver's own copy, so it waits until there is a second frame.
+  if (is_first && !stream.context->unified_memory && layout == staged && input.map.size >= size) {
+    block->upload_from(input.map.data);
+    return {block, staged};
+  }
 
+  uint8_t* const target = block->begin_host_write();
   // A CPU device needs its cores for the kernels, and a single frame is done before threads have started.
   const bool is_alone = is_first || stream.context->device->info.is_cpu;
   const int parts = is_alone ? 1 : std::clamp(static_cast<int>(size / kMinBytesPerPart), 1, kMaxCopyParts);
