@@ -48,6 +48,20 @@ GstCLContext* object_or_null(const ContextRef& context) {
   return context ? reporting(nullptr, [&] { return object_for(context); }) : nullptr;
 }
 
+// The memory that an object recycles would otherwise be pinned anew for an application that asks for each frame.
+GstCLContext* object_kept_by(GstContext* wrapped) {
+  static const GQuark key = g_quark_from_static_string("GstCLContext");
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  gpointer kept = gst_mini_object_get_qdata(GST_MINI_OBJECT(wrapped), key);
+  if (!kept) {
+    kept = object_or_null(unwrap_context(wrapped));
+    if (!kept) return nullptr;
+    gst_mini_object_set_qdata(GST_MINI_OBJECT(wrapped), key, kept, g_object_unref);
+  }
+  return GST_CL_CONTEXT(g_object_ref(kept));
+}
+
 // An element holds the last context that anybody gave or announced, which need not be the one that it works in.
 ContextRef context_used_in(GstElement* element) {
   if (GST_IS_BIN(element)) {
@@ -96,9 +110,10 @@ GstCLContext* gst_cl_context_new_wrapped(cl_context handle, cl_command_queue que
 
 GstCLContext* gst_cl_context_of_element(GstElement* element) {
   g_return_val_if_fail(GST_IS_ELEMENT(element), nullptr);
-  if (const ContextRef used = context_used_in(element)) return object_or_null(used);
   const Owned<GstContext> held(gst_element_get_context(element, GST_CL_CONTEXT_TYPE_NAME));
-  return object_or_null(unwrap_context(held.get()));
+  const ContextRef used = context_used_in(element);
+  if (used && used != unwrap_context(held.get())) return object_or_null(used);
+  return held ? object_kept_by(held.get()) : nullptr;
 }
 
 GstCLContext* gst_cl_context_of_buffer(GstBuffer* buffer) {
