@@ -14,12 +14,8 @@ FrameFiles::FrameFiles(const std::string& format, cv::Size size, const std::vect
   for (int i = 0; i < count; ++i) write_file(path(i), bytes_of(frames[i]));
 }
 
-double FrameFiles::launch(const std::string& elements, int frames) const {
-  const std::string report =
-      run_program(shell_words(join("gst-launch-1.0 multifilesrc loop=true location=", std::quoted(files_.path("%d")),
-                                   " stop-index=", count - 1, " num-buffers=", frames,
-                                   " caps=", std::quoted(caps_text()), " ! ", elements)),
-                  {{"LC_ALL", "C"}});
+double launch_ms(const std::string& line) {
+  const std::string report = run_program(shell_words("gst-launch-1.0 " + line), {{"LC_ALL", "C"}});
   const std::string label = "Execution ended after ";
   std::istringstream clock(report.substr(std::min(report.find(label), report.size())));
   double hours = 0, minutes = 0, seconds = 0;
@@ -28,6 +24,11 @@ double FrameFiles::launch(const std::string& elements, int frames) const {
     throw std::runtime_error("gst-launch-1.0 gave no time: " + report);
   }
   return 1e3 * (3600 * hours + 60 * minutes + seconds);
+}
+
+double FrameFiles::launch(const std::string& elements, int frames) const {
+  return launch_ms(join("multifilesrc loop=true location=", std::quoted(files_.path("%d")), " stop-index=", count - 1,
+                        " num-buffers=", frames, " caps=", std::quoted(caps_text()), " ! ", elements));
 }
 
 double FrameFiles::steady_ms(const std::string& elements, int frames_to_warm_up, int frames) const {

@@ -8,6 +8,9 @@
 
 namespace gstcl {
 
+// The milliseconds by gst-launch's own clock, which runs from the first result to the last.
+double launch_ms(const std::string& line);
+
 class FrameFiles {
  public:
   // Each of `frames` is one whole frame's bytes.
@@ -16,8 +19,7 @@ class FrameFiles {
   std::string path(int turn) const { return files_.path(std::to_string(turn % count)); }
   std::string caps_text() const { return Owned<gchar>(gst_caps_to_string(caps.get())).get(); }
 
-  // Runs that many frames through `elements`, which end in a sink. Returns the milliseconds by gst-launch's own clock,
-  // which runs from the first result to the last.
+  // Runs that many frames through `elements`, which end in a sink. Returns launch_ms().
   double launch(const std::string& elements, int frames) const;
   // Per frame, as the difference between two runs, which leaves out the filling of the pools.
   double steady_ms(const std::string& elements, int frames_to_warm_up, int frames) const;
