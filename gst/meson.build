@@ -21,6 +21,7 @@ element_parts = [
   'convert_caps',
   'demosaic',
   'direct_reads',
+  'downstream',
   'dump_parser',
   'fourier',
   'fourier_split',

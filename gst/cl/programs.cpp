@@ -127,7 +127,8 @@ void Programs::save(const ProgramSource& source, const Program& program) const {
   const std::vector<cl::Device> devices = program.handle.getInfo<CL_PROGRAM_DEVICES>();
   const auto own = std::find(devices.begin(), devices.end(), device_.handle);
   const DiskCache::Binary binary = program.handle.getInfo<CL_PROGRAM_BINARIES>().at(own - devices.begin());
-  // A user's kernel may need more of the driver's help than ours are known to.
+  // A user's kernel may need more of the driver's help than ours are known to. A driver that has refused machine code
+  // would refuse it at every start.
   const bool may_assemble = source.foreign_name.empty() && !has_refused_binary_;
   const DiskCache::Binary assembled = may_assemble ? assemble_for_nvidia(device_.handle, binary) : DiskCache::Binary();
   disk_.store(cache_key(source, program.group_size), assembled.empty() ? binary : assembled);

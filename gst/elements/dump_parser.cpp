@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "gst/base/log.h"
+#include "gst/elements/downstream.h"
 #include "gst/elements/raw_frame.h"
 
 namespace gstcl {

@@ -11,14 +11,6 @@ namespace gstcl {
 // The stride that stock elements assume of a buffer without GstVideoMeta.
 size_t default_stride(const raw::DumpLayout& layout);
 
-struct Downstream {
-  bool reads_stride = false;   // from GstVideoMeta
-  Owned<GstObject> allocator;  // of device memory, if it is one of our filters
-};
-
-// Asks the peer of `pad`, which has caps.
-Downstream ask_downstream(GstPad* pad);
-
 // The frame at the start of `input`, with rows `stride` apart and a GstVideoMeta that says so.
 // Shares the memory of `input` unless the stride changes or the last row lacks its padding.
 Owned<GstBuffer> cut_frame(GstBuffer* input, const raw::DumpLayout& layout, size_t stride);
