@@ -42,6 +42,26 @@ TEST(an_application_takes_the_context_of_a_pipeline) {
   check_same(unpack(output.get(), stream.caps.get()), filter(kBlur, picture));
 }
 
+TEST(a_context_that_is_asked_for_at_each_frame_still_recycles_its_memory) {
+  Pipeline pipeline("fakesrc ! clupload ! fakesink");
+  CHECK(pipeline.set_state(GST_STATE_READY));
+  const auto buffers_made_for = [&](int frames) {
+    const Calls before = calls_so_far();
+    for (int i = 0; i < frames; ++i) {
+      const OwnedContext context = owning(gst_cl_context_of_element(pipeline.get()));
+      CHECK(Owned<GstBuffer>(gst_cl_context_new_buffer(context.get(), 4096, nullptr)) != nullptr);
+    }
+    return (calls_so_far() - before)[Call::buffer];
+  };
+  CHECK(buffers_made_for(10) > 0);
+  CHECK_EQ(buffers_made_for(10), 0);
+
+  gpointer kept = owning(gst_cl_context_of_element(pipeline.get())).get();
+  g_object_add_weak_pointer(G_OBJECT(kept), &kept);
+  CHECK(pipeline.set_state(GST_STATE_NULL));
+  CHECK(!kept, "the memory outlives the pipeline's run");
+}
+
 TEST(a_pipeline_names_the_context_that_its_elements_use_however_they_got_it) {
   const Application application;
   const auto handle_of = [](GstElement* element) {

@@ -45,6 +45,13 @@ void check_transfers(const std::string& downstream, int downloads_per_frame) {
   }
 }
 
+TEST(a_single_frame_goes_up_without_pinned_memory) {
+  const ScopedEnv discrete("GST_CL_MEMORY", "discrete");
+  const Calls calls = calls_of(1, join(kFromMalloc, " ! ", kDemosaic, " ! fakesink"));
+  CHECK_EQ(calls[Call::write], 1);
+  CHECK_EQ(calls[Call::map], 0);
+}
+
 const std::string kQueue = "queue max-size-buffers=2";
 
 TEST(a_pipeline_has_one_context) {
