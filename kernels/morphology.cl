@@ -43,9 +43,9 @@ INLINE Peaks peaks_of_many_rows(const Column* column, global uint* bundles, int 
 
 // Row i of the tile takes in `count` rows from top + i on.
 INLINE void take_rows(Peaks tile[TILE_ROWS], const Column* column, global uint* bundles, int top, int count) {
-  Peaks rows[2 * TILE_ROWS];
-  UNROLLED(i, TILE_ROWS - 1) rows[i] = peaks_in(column, top + i);
   if (count < TILE_ROWS - 1) {
+    Peaks rows[2 * TILE_ROWS];
+    UNROLLED(i, TILE_ROWS - 1) rows[i] = peaks_in(column, top + i);
     UNROLLED(k, TILE_ROWS - 2) {
       if (k == count) break;
       rows[k + TILE_ROWS - 1] = peaks_in(column, top + k + TILE_ROWS - 1);
@@ -59,7 +59,7 @@ INLINE void take_rows(Peaks tile[TILE_ROWS], const Column* column, global uint* 
   Peaks below = 0;
   RAISE(tile[TILE_ROWS - 1], above);
   UNROLLED(i, TILE_ROWS - 1) {
-    RAISE(above, rows[TILE_ROWS - 2 - i]);
+    RAISE(above, peaks_in(column, top + TILE_ROWS - 2 - i));
     RAISE(tile[TILE_ROWS - 2 - i], above);
     RAISE(below, peaks_in(column, top + count + i));
     RAISE(tile[i + 1], below);

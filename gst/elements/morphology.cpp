@@ -1,4 +1,4 @@
-// clmorphology: docs/clmorphology.md, kernels/morphology.cl and morphology_3x3.cl.
+// clmorphology: docs/clmorphology.md, kernels/morphology*.cl.
 
 #include <cmath>
 
@@ -58,9 +58,10 @@ Stage morphology_stage(const Settings& now, int pixel_bytes, bool is_cpu_schedul
   const bool erodes_first = now.operation == Kind::erode || now.operation == Kind::open;
   const int group_size = pixel_bytes == 1 ? 128 : 256;  // a work item has four bytes of a tile's row
   std::vector<std::string> kernels = {"morphology", "bundle_rows"};
-  if (!is_cpu_schedule) kernels.emplace_back("morphology_3x3");
+  if (!is_cpu_schedule) kernels.insert(kernels.end(), {"morphology_3x3", "spread_and_turn"});
   return {.slot = Slot::sink,
-          .code = intern({{"chunks.cl", "morphology.cl", "morphology_3x3.cl"}, {}, kernels, group_size}),
+          .code = intern(
+              {{"chunks.cl", "morphology.cl", "morphology_3x3.cl", "morphology_square.cl"}, {}, kernels, group_size}),
           .run =
               [=](Pass& pass) {
                 Image from = pass.work.input;

@@ -12,6 +12,11 @@ constexpr int kTileRows = 8, kCpuTileBytes = 2048;
 enum Flag { kFlip = 256, kResumes = 512, kHasBundles = 1024 };
 constexpr size_t kMostPhases = 6;
 
+// As in kernels/morphology_square.cl.
+constexpr int kTurnedColumns = 16, kMostTurnedBand = 384, kMostTurnedSide = 512;
+// A smaller square is faster in one launch.
+constexpr int kLeastTurnedSide = 32;
+
 // From this height on, a launch that bundles rows saves more than it costs.
 constexpr int kLeastBundledRows = 48;
 
@@ -72,13 +77,23 @@ Boxes within(Boxes boxes, const Layout& frame) {
 
 cl_int pair_of(int low, int high) { return high * 65536 + (low & 65535); }
 
+// As scratch_frame() in kernels/morphology.cl.
+Image scratch_frame(Pass& pass, size_t index, Size size, int pixel_bytes) {
+  const auto stride = static_cast<size_t>(round_up(size.width * pixel_bytes, 64));
+  return {pass.scratch(index, stride * size.height), {{0, stride, size.width, size.height}}};
+}
+
+void spread_and_turn(Pass& pass, int pixel_bytes, const Image& from, const Image& to) {
+  const int height = from.layout.height, rows_at_once = pass.group_size() / kTurnedColumns * kTileRows;
+  const Grid grid = pass.strips(from.layout.width, height, kTurnedColumns * (pixel_bytes == 1 ? 4 : 1), 12);
+  const int band = std::min(round_up(grid.band, rows_at_once), kMostTurnedBand);
+  pass.launch("spread_and_turn", {grid.across, divide_up(height, band), band}, from, to);
+}
+
 }  // namespace
 
-// As scratch_frame() in kernels/morphology.cl.
 Image frame_between(Pass& pass, size_t index, int pixel_bytes) {
-  const Layout& frame = pass.out.layout;
-  const auto stride = static_cast<size_t>(round_up(frame.width * pixel_bytes, 64));
-  return {pass.scratch(index, stride * frame.height), {{0, stride, frame.width, frame.height}}};
+  return scratch_frame(pass, index, {pass.out.layout.width, pass.out.layout.height}, pixel_bytes);
 }
 
 void spread(Pass& pass, const Boxes& boxes, bool takes_smallest, int pixel_bytes, const Image& from, const Image& to) {
@@ -89,6 +104,15 @@ void spread(Pass& pass, const Boxes& boxes, bool takes_smallest, int pixel_bytes
     pass.set_values({{flip}});
     pass.launch("morphology_3x3", {divide_up(row_bytes, tiling.bytes), divide_up(height, kTileRows), kTileRows}, from,
                 to);
+    return;
+  }
+
+  const int side = boxes[0].up + 1 + boxes[0].down;
+  if (!pass.is_cpu_schedule() && boxes.size() == 1 && side >= kLeastTurnedSide && side <= kMostTurnedSide) {
+    const Image turned = scratch_frame(pass, 2, {height, to.layout.width}, pixel_bytes);
+    pass.set_values({{flip, boxes[0].up, side}});
+    spread_and_turn(pass, pixel_bytes, from, turned);
+    spread_and_turn(pass, pixel_bytes, turned, to);
     return;
   }
 

@@ -1,4 +1,4 @@
-// One dilation or erosion as launches of kernels/morphology.cl.
+// One dilation or erosion as launches of kernels/morphology*.cl.
 #pragma once
 
 #include <vector>

@@ -81,7 +81,8 @@ TEST(large_shapes_and_many_iterations) {
   for (const char* format : kPixelLayouts) {
     const Picture wide(format, {2111, 13}, dots), tall(format, {13, 1201}, dots), square(format, {173, 151}, dots);
     for (const Picture* input : {&wide, &tall}) {
-      for (const int ksize : {49, 101, 256, 1023}) morphology.check(*input, ksize % 2 ? kDilate : kErode, kRect, ksize);
+      for (const int ksize : {32, 49, 101, 256, 512, 1023})
+        morphology.check(*input, ksize % 2 ? kDilate : kErode, kRect, ksize);
       morphology.check(*input, kErode, kCross, 601);
       morphology.check(*input, kDilate, kRect, 12, 100);
     }
