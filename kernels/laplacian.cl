@@ -36,6 +36,16 @@ INLINE FloatRun load_levels(global const uchar* at) {
   return RUN_TO_FLOATS(CONVERT(PASTE(uint, RUN), LOAD(uchar, RUN, global, at)));
 }
 
+// For the bytes that stand for the run at `x`, which is at most two pixels outside.
+INLINE FloatRun levels_at_side(global const uchar* row, int width, int x, Run bytes) {
+#if HAS_PERMUTE
+  // They all lie in the nearest run inside.
+  const int start = min(max(x, 0), width * PIXEL_BYTES - RUN);
+  if (start >= 0) return as_float16(permute(as_uint16(load_levels(row + start)), bytes - start));
+#endif
+  return gather_levels(row, bytes);
+}
+
 // `offset` is a constant.
 INLINE FloatRun levels_beside(global const uchar* run, int offset) {
 #if CPU_SCHEDULE
@@ -59,19 +69,23 @@ INLINE Run magnitudes_of(FloatRun laplacians, FloatRun originals) {
 INLINE void put_bytes(Frame frame, int x, int y, Run bytes, bool is_whole) {
   const PackedRun run = {{bytes}};
   frame.width *= PIXEL_BYTES;
+  if (y >= frame.height) return;
   if (is_whole) {
     store_run_as(row_of(frame, y) + x, run, 1);
-  } else if (y < frame.height) {
+  } else {
     put_run_as(frame, x, y, run, 1);
   }
 }
 
 // Up to ksize=5, a work item goes down a few rows with all in registers.
 #define FEW_ROWS 8
+#define RADIUS(ksize) ((ksize) == 5 ? 2 : 1)
 #if CPU_SCHEDULE
 #define EACH_ROW ROLLED
+#define SIDE_ROWS FEW_ROWS
 #else
 #define EACH_ROW UNROLLED
+#define SIDE_ROWS 1
 #endif
 
 typedef struct {
@@ -103,12 +117,13 @@ INLINE FloatRun laplacian_of(const Row rows[5], int ksize, float scale) {
 // Moves `rows` on by row `y`, and returns the result for the row at their centre. `bytes` are those to gather, near a
 // side. `ksize`, and whether `bytes` is null, are constants.
 INLINE Run take_row(Row rows[5], Frame frame, int x, int y, const Run* bytes, float scale, int ksize) {
-  const int radius = ksize == 5 ? 2 : 1;
+  const int radius = RADIUS(ksize);
   global const uchar* row = row_of(frame, mirrored_nearby(y, frame.height));
   PREFETCH(row + FEW_ROWS * frame.stride + x);
   FloatRun near[5];
   UNROLLED(k, 5) if (k <= 2 * radius) {
-    near[k] = bytes ? gather_levels(row, bytes[k]) : levels_beside(row + x, (k - radius) * PIXEL_BYTES);
+    const int offset = (k - radius) * PIXEL_BYTES;
+    near[k] = bytes ? levels_at_side(row, frame.width, x + offset, bytes[k]) : levels_beside(row + x, offset);
   }
   UNROLLED(k, 4) rows[k] = rows[k + 1];
   rows[4].left = ksize == 5 ? derived(near[0], near[2], near[4]) : near[0];
@@ -117,31 +132,46 @@ INLINE Run take_row(Row rows[5], Frame frame, int x, int y, const Run* bytes, fl
   return magnitudes_of(laplacian_of(rows, ksize, scale), rows[4 - radius].centre);
 }
 
-INLINE void make_few_rows(Frame from, Frame to, int x, int top, float scale, int ksize) {
-  const int radius = ksize == 5 ? 2 : 1;
+// `count` is a constant too.
+INLINE void make_rows(Frame from, Frame to, int x, int top, int count, const Run* bytes, float scale, int ksize) {
+  const int radius = RADIUS(ksize);
   Row rows[5] = {{0}};
-  if (is_clear_of_sides(from, x, radius) && top + FEW_ROWS <= to.height) {
-    UNROLLED(i, 4) if (i < 2 * radius) take_row(rows, from, x, top - radius + i, 0, scale, ksize);
-    EACH_ROW(i, FEW_ROWS) put_bytes(to, x, top + i, take_row(rows, from, x, top + radius + i, 0, scale, ksize), true);
+  UNROLLED(i, 4) if (i < 2 * radius) take_row(rows, from, x, top - radius + i, bytes, scale, ksize);
+  EACH_ROW(i, count) put_bytes(to, x, top + i, take_row(rows, from, x, top + radius + i, bytes, scale, ksize), !bytes);
+}
+
+// The runs that are not clear of the sides, in rows `top` to `end`.
+INLINE void make_sides(Frame from, Frame to, int top, int end, float scale, int ksize) {
+  const int radius = RADIUS(ksize), left_runs = (radius * PIXEL_BYTES + RUN - 1) / RUN, runs = 2 * left_runs + 1;
+  const int clear_runs = max((from.width - radius) * PIXEL_BYTES / RUN - left_runs, 0);
+  IN_GROUP(i, (end - top + SIDE_ROWS - 1) / SIDE_ROWS * runs) {
+    const int x = (i % runs + (i % runs < left_runs ? 0 : clear_runs)) * RUN;
+    if (x >= from.width * PIXEL_BYTES) continue;
+    Run bytes[5];
+    UNROLLED(k, 5) if (k <= 2 * radius) bytes[k] = mirrored_bytes(from, x, k - radius, true);
+    make_rows(from, to, x, top + i / runs * SIDE_ROWS, SIDE_ROWS, bytes, scale, ksize);
+  }
+}
+
+// Gathering is slow, so on a GPU the sides have the last column of work groups to themselves.
+INLINE void make_band(Frame from, Frame to, int band, float scale, int ksize) {
+  const int top = get_group_id(1) * band, end = min(top + band, to.height);
+  if (!CPU_SCHEDULE && get_group_id(0) + 1 == get_num_groups(0)) {
+    make_sides(from, to, top, end, scale, ksize);
     return;
   }
-  Run bytes[5];
-  UNROLLED(k, 5) if (k <= 2 * radius) bytes[k] = mirrored_bytes(from, x, k - radius, true);
-  _Pragma("unroll 1") for (int y = top - 2 * radius; y < top + FEW_ROWS; ++y) {
-    const Run result = take_row(rows, from, x, y + radius, bytes, scale, ksize);
-    if (y >= top) put_bytes(to, x, y, result, false);
+  _Pragma("unroll 1") for (int y = top; y < end; y += FEW_ROWS) {
+    EACH_COLUMN(x, to.width * PIXEL_BYTES) {
+      if (is_clear_of_sides(from, x, RADIUS(ksize))) make_rows(from, to, x, y, FEW_ROWS, 0, scale, ksize);
+    }
+    if (CPU_SCHEDULE) make_sides(from, to, y, y + FEW_ROWS, scale, ksize);
   }
 }
 
 KERNEL(laplacian) {
-  const Frame from = IN_FRAME, to = OUT_FRAME;
-  _Pragma("unroll 1") for (int y = get_group_id(1) * band, end = min(y + band, to.height); y < end; y += FEW_ROWS) {
-    EACH_COLUMN(x, to.width * PIXEL_BYTES) {
-      if (KSIZE == 1) make_few_rows(from, to, x, y, SCALE, 1);
-      if (KSIZE == 3) make_few_rows(from, to, x, y, SCALE, 3);
-      if (KSIZE == 5) make_few_rows(from, to, x, y, SCALE, 5);
-    }
-  }
+  if (KSIZE == 1) make_band(IN_FRAME, OUT_FRAME, band, SCALE, 1);
+  if (KSIZE == 3) make_band(IN_FRAME, OUT_FRAME, band, SCALE, 3);
+  if (KSIZE == 5) make_band(IN_FRAME, OUT_FRAME, band, SCALE, 5);
 }
 
 // From ksize=7, a work group makes a tile of `band` rows. With the radius above and below, that is TILE_ROWS.

@@ -48,7 +48,8 @@ void run_laplacian(Pass& pass, int ksize, int pixel_bytes) {
   if (ksize <= 5) {
     // It takes two blocks of rows at once.
     const Grid grid = pass.blocks(row_bytes, divide_up(height, 2), 32);
-    pass.launch("laplacian", {grid.across, grid.down, 2 * grid.band}, pass.work.input, pass.out);
+    const int for_sides = pass.is_cpu_schedule() ? 0 : 1;
+    pass.launch("laplacian", {grid.across + for_sides, grid.down, 2 * grid.band}, pass.work.input, pass.out);
     return;
   }
   constexpr int kTileRows = 60;  // as in kernels/laplacian.cl
