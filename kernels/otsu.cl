@@ -8,27 +8,30 @@ typedef struct {
   uint counts[256], finished_groups;
 } Totals;
 
+// Of some levels: how many pixels have them, and their sum.
+typedef ulong2 Mass;
+
 typedef struct {
   uint counts[256];
-  // Running totals: within each 16 levels, and of those before them.
-  uint counts_within[256], counts_before[16 + 1];
-  ulong sums_within[256], sums_before[16 + 1];
-  ulong variances[256], best_by_16[16], neglected_sum;
-  uint rivals, level;
+  // masses[0] comes to hold the running totals.
+  Mass masses[2][256];
+  ulong variances[256], neglected_sum;
+  // The highest word of any variance, and the levels that come near it.
+  uint highest, leaders, is_borderline;
+  uchar leading_levels[256];
 } Search;
 
 // OpenCV passes over a level that leaves less than FLT_EPSILON of the pixels on one side.
 #define LEAST_SHARE_BITS 23
-// More than twice what OpenCV's doubles can be off, which is 1e-8. A variance of 1 is at least 2^44 here.
-#define TOO_CLOSE (1 << 22)
+// More than twice what OpenCV's doubles and mean_of() can put a variance off, which is 3e-8. A variance of 1 is at most
+// 2^46 here.
+#define TOO_CLOSE (1 << 24)
 
-// With 55 binary places.
-INLINE ulong mean_of(ulong sum, uint count) { return (sum << 24) / count << 31 | ((sum << 24) % count << 31) / count; }
-
-// Those of the levels up to and including `level`.
-INLINE uint count_up_to(local const Search* search, int level, ulong* sum) {
-  *sum = search->sums_before[level / 16] + search->sums_within[level];
-  return search->counts_before[level / 16] + search->counts_within[level];
+// With 55 binary places, of which 33 are right. A GPU is slow to divide such integers.
+INLINE ulong mean_of(ulong sum, uint count) {
+  const float share = 1.0f / count;
+  const ulong guess = sum * share * 0x1p36f;
+  return guess + (long)((long)((sum << 36) - guess * count) * share) << 19;
 }
 
 // Where levels tie, the rounding of OpenCV's doubles decides. So this takes the same steps in the same order.
@@ -51,74 +54,82 @@ uint break_tie(local const uint* counts, uint total, ulong total_sum) {
   return level;
 }
 
+INLINE void add_up(local Search* search) {
+#if CPU_SCHEDULE
+  Mass mass = 0;
+  ROLLED(i, 256) search->masses[0][i] = mass += search->masses[0][i];
+#else
+  UNROLLED(round, 4) {
+    local const Mass* masses = search->masses[round % 2];
+    IN_GROUP(i, 256) {
+      Mass mass = 0;
+      UNROLLED(k, 4) if (i >= k << 2 * round) mass += masses[i - (k << 2 * round)];
+      search->masses[1 - round % 2][i] = mass;
+    }
+    GROUP_BARRIER();
+  }
+#endif
+}
+
 // Of levels that part the pixels alike, only the lowest gets a variance.
-INLINE void weigh_levels(local Search* search, uint total, ulong total_sum) {
+INLINE void weigh_levels(local Search* search, uint total) {
+  local const Mass* up_to = search->masses[0];
   // OpenCV takes the darkest pixels for black as long as they are too few.
   const uint too_few = (total - 1) >> LEAST_SHARE_BITS;
-  if (too_few > 0) {
-    IN_GROUP(i, 255) {
-      ulong sum;
-      const uint low = count_up_to(search, i, &sum);
-      if (low <= too_few && low + search->counts[i + 1] > too_few) search->neglected_sum = sum;
-    }
-  }
+  if (too_few > 0)
+    IN_GROUP(i, 255) if (up_to[i].x <= too_few && up_to[i + 1].x > too_few) search->neglected_sum = up_to[i].y;
   GROUP_BARRIER();
   IN_GROUP(i, 256) {
-    ulong sum, variance = 0;
-    const uint low = count_up_to(search, i, &sum), high = total - low;
+    const uint low = up_to[i].x, high = total - low;
+    ulong variance = 0;
     if (search->counts[i] > 0 && min(low, high) > too_few) {
-      sum -= search->neglected_sum;
-      const ulong gap = mean_of(total_sum - sum, high) - mean_of(sum, low);
+      const ulong sum = up_to[i].y - search->neglected_sum;
+      const ulong gap = mean_of(up_to[255].y - sum, high) - mean_of(sum, low);
       variance = mul_hi(mul_hi(gap, gap), (ulong)low * high << 2 * clz(total));
     }
     search->variances[i] = variance;
+#if CPU_SCHEDULE
+    search->highest = max(search->highest, (uint)(variance >> 32));
+#else
+    atomic_max(&search->highest, (uint)(variance >> 32));
+#endif
     // Whether so few are too few is up to rounding too, unless the shares are exact.
     const bool is_borderline = abs_diff((ulong)min(low, high) << LEAST_SHARE_BITS, (ulong)total) <= total >> 21;
-    if (is_borderline && total >= 1 << LEAST_SHARE_BITS && (total & total - 1)) atomic_add(&search->rivals, 2);
+    if (is_borderline && total >= 1 << LEAST_SHARE_BITS && (total & total - 1)) atomic_or(&search->is_borderline, 1);
   }
   GROUP_BARRIER();
 }
 
-INLINE void add_up(local Search* search) {
-  IN_GROUP(i, 16) {
-    uint count = 0;
-    ulong sum = 0;
-    UNROLLED(k, 16) {
-      const uint level = 16 * i + k;
-      search->counts_within[level] = count += search->counts[level];
-      search->sums_within[level] = sum += (ulong)search->counts[level] * level;
-    }
+// As a rule there is one leader.
+INLINE uint best_leader(local const Search* search, uint total) {
+  ulong best = 0, second = 0;
+  uint level = 0;
+  ROLLED(i, (int)search->leaders) {
+    const ulong variance = search->variances[search->leading_levels[i]];
+    level = variance > best ? search->leading_levels[i] : level;
+    second = max(second, min(best, variance));
+    best = max(best, variance);
   }
-  GROUP_BARRIER();
-  IN_GROUP(i, 16 + 1) {
-    uint count = 0;
-    ulong sum = 0;
-    UNROLLED(k, 16) if (k < i) count += search->counts_within[16 * k + 15], sum += search->sums_within[16 * k + 15];
-    search->counts_before[i] = count;
-    search->sums_before[i] = sum;
-  }
-  GROUP_BARRIER();
+  const bool is_tie = search->is_borderline || second > 0 && best - second < TOO_CLOSE;
+  return is_tie ? break_tie(search->counts, total, search->masses[0][255].y) : level;
 }
 
-INLINE void find_level(local Search* search, uint total) {
-  IN_GROUP(i, 1) search->neglected_sum = search->rivals = search->level = 0;
-  add_up(search);
-  const ulong total_sum = search->sums_before[16];
-  weigh_levels(search, total, total_sum);
-  IN_GROUP(i, 16) {
-    ulong best = 0;
-    UNROLLED(k, 16) best = max(best, search->variances[16 * k + i]);
-    search->best_by_16[i] = best;
-  }
-  GROUP_BARRIER();
+// Takes the counts, and leaves zeros.
+INLINE void find_leaders(local Search* search, global uint* counts, uint total) {
+  IN_GROUP(i, 1) search->neglected_sum = search->highest = search->leaders = search->is_borderline = 0;
   IN_GROUP(i, 256) {
-    ulong best = 0;
-    UNROLLED(k, 16) best = max(best, search->best_by_16[k]);
-    const ulong variance = search->variances[i];
-    if (variance > 0 && best - variance < TOO_CLOSE && atomic_inc(&search->rivals) == 0) search->level = i;
+    const ulong count = search->counts[i] = atomic_xchg(&counts[i], 0);
+    search->masses[0][i] = (Mass)(count, count * i);
   }
   GROUP_BARRIER();
-  IN_GROUP(i, 1) if (search->rivals > 1) search->level = break_tie(search->counts, total, total_sum);
+  add_up(search);
+  weigh_levels(search, total);
+  IN_GROUP(i, 256) {
+    const ulong variance = search->variances[i];
+    if (variance > 0 && variance + TOO_CLOSE >> 32 >= search->highest)
+      search->leading_levels[atomic_inc(&search->leaders)] = i;
+  }
+  GROUP_BARRIER();
 }
 
 #if CPU_SCHEDULE
@@ -166,29 +177,35 @@ INLINE void fold_pairs(Counters* counters) {
 }
 #else
 typedef struct {
-  uint levels[256];
+  uint levels[256 + RUN];
 } Counters;
 #define COUNT_ONE(level) atomic_inc(&counters->levels[level])
 #endif
 
 // Counts ROWS rows of RUN words, as far as they are inside the frame.
 INLINE void count_levels(SHARED Counters* counters, Frame frame, int x, int y) {
-  if (x + 4 * RUN > frame.width || y + ROWS > frame.height) {
-    ROLLED(i, min(ROWS, frame.height - y)) {
-      for (int k = x; k < min(x + 4 * RUN, frame.width); ++k) COUNT_ONE(row_of(frame, y + i)[k]);
-    }
-    return;
-  }
+  const int columns = min(4 * RUN, frame.width - x), rows = min(ROWS, frame.height - y);
 #if CPU_SCHEDULE
   UNROLLED(i, ROWS) PREFETCH(row_of(frame, y + ROWS + i) + x);
-  ROLLED(i, ROWS) count_run(counters, row_of(frame, y + i) + x);
+  if (columns == 4 * RUN) {
+    ROLLED(i, rows) count_run(counters, row_of(frame, y + i) + x);
+  } else {
+    ROLLED(i, rows) ROLLED(k, columns) COUNT_ONE(row_of(frame, y + i)[x + k]);
+  }
 #else
   RunLanes words[ROWS];
   UNROLLED(i, ROWS) {
-    global const uint* at = (global const uint*)(row_of(frame, y + i) + x);
-    words[i].all = moves_runs_of(frame, 4) ? *(global const Run*)at : vload4(0, at);
+    global const uint* at = (global const uint*)(row_of(frame, y + min(i, rows - 1)) + x);
+    if (columns > 4 * (RUN - 1) && moves_runs_of(frame, 4)) {
+      words[i].all = *(global const Run*)at;
+    } else {
+      UNROLLED(k, RUN) words[i].lane[k] = at[min(k, (columns - 1) / 4)];
+    }
   }
-  UNROLLED(i, ROWS) UNROLLED(k, 4 * RUN) COUNT_ONE(byte_of(words[i].lane[k / 4], k % 4));
+  // What lies outside goes to a spare counter.
+  UNROLLED(i, ROWS) if (i < rows) {
+    UNROLLED(k, 4 * RUN) COUNT_ONE(k < columns ? byte_of(words[i].lane[k / 4], k % 4) : 256);
+  }
 #endif
 }
 
@@ -211,8 +228,7 @@ KERNEL(otsu) {
   IN_GROUP(i, 256) if (counters.levels[i] > 0) results ^= atomic_add(&totals->counts[i], counters.levels[i]);
   if (!is_last_group(&totals->finished_groups, results, words)) return;
 
-  IN_GROUP(i, 256) search.counts[i] = atomic_xchg(&totals->counts[i], 0);
-  GROUP_BARRIER();
-  find_level(&search, frame.width * frame.height);
-  IN_GROUP(i, 1) { *(global uint2*)out = (uint2)(search.level, BELOW); }
+  const uint total = frame.width * frame.height;
+  find_leaders(&search, totals->counts, total);
+  IN_GROUP(i, 1) { *(global uint2*)out = (uint2)(best_leader(&search, total), BELOW); }
 }

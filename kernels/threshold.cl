@@ -18,34 +18,43 @@ INLINE void apply_point(const Job* job, Pixels* pixels) {
 }
 
 // With nothing fused to it, it takes four pixels as one word.
-#if LANES > 1
-// A CPU is fastest straight along a row, and a GPU with the loads of several rows in flight.
-#define ROWS_AT_ONCE (CPU_SCHEDULE ? 1 : ROWS)
-
+#if CPU_SCHEDULE
 KERNEL(threshold) {
   if (band == 0) return;
   const uint2 findings = *(global const uint2*)point_findings;
+  const int words = (OUT_FRAME.width + 3) / 4;
+  for (int y = get_group_id(1) * band, end = min(y + band, OUT_FRAME.height); y < end; ++y) {
+    global const uint* from = (global const uint*)row_of(IN_FRAME, y);
+    global uint* to = (global uint*)row_of(OUT_FRAME, y);
+    if (words < RUN) {
+      ROLLED(x, words) to[x] = thresholded((Words)from[x], findings).s0;
+      continue;
+    }
+    EACH_COLUMN(next, words) {
+      const int x = min(next, words - RUN);  // the last run steps back
+      STORE(uint, RUN, global, to + x, thresholded(LOAD(uint, RUN, global, from + x), findings));
+    }
+  }
+}
+#elif LANES > 1
+// As in gst/elements/threshold.cpp. With a loop over more, the loads of pixels would wait for that of the findings.
+#define BAND 2
+
+KERNEL(threshold) {
   Frame from = IN_FRAME, to = OUT_FRAME;
   from.width = to.width = (to.width + 3) / 4;
-  const int whole_runs_end = moves_runs_of(from, 4) && moves_runs_of(to, 4) ? to.width / RUN * RUN : 0;
-  _Pragma("unroll 1") for (int y = get_group_id(1) * band, end = min(y + band, to.height); y < end; y += ROWS_AT_ONCE) {
-    EACH_COLUMN(x, to.width) {
-      Packed rows[ROWS_AT_ONCE];
-      if (x < whole_runs_end && y + ROWS_AT_ONCE <= end) {
-        UNROLLED(i, ROWS_AT_ONCE) rows[i].word[0] = load_run_as(row_of(from, y + i) + 4 * x, 4).word[0];
-        UNROLLED(i, ROWS_AT_ONCE) {
-          const PackedRun run = {{thresholded(rows[i].word[0], findings)}};
-          store_run_as(row_of(to, y + i) + 4 * x, run, 4);
-        }
-        continue;
-      }
-      const Place place = place_at(x, y, from, BORDER_REPLICATE);
-      UNROLLED(i, ROWS_AT_ONCE) rows[i] = get_lanes_as(from, &place, min(y + i, end - 1), 4);
-      UNROLLED(i, ROWS_AT_ONCE) {
-        const PackedRun run = {{thresholded(rows[i].word[0], findings)}};
-        if (y + i < end) put_run_as(to, x, y + i, run, 4);
-      }
-    }
+  const int x = get_global_id(0) * RUN, y = get_group_id(1) * BAND;
+  if (x >= to.width) return;
+  const Place place = {x, y, x + RUN <= to.width, true, min(x + LANE_INDEX, (Ints)(to.width - 1))};
+  Packed rows[BAND];
+  if (is_one_run(from, &place, 4)) {
+    UNROLLED(i, BAND) rows[i] = get_run_as(from, &place, min(y + i, to.height - 1), 4);
+  } else {
+    UNROLLED(i, BAND) rows[i] = get_each_lane_as(from, &place, min(y + i, to.height - 1), 4);
+  }
+  UNROLLED(i, BAND) {
+    const PackedRun run = {{thresholded(rows[i].word[0], *(global const uint2*)point_findings)}};
+    if (y + i < to.height) put_run_as(to, x, y + i, run, 4);
   }
 }
 #endif

@@ -52,8 +52,11 @@ Stage otsu_stage(cl_int below) {
 }
 
 void run_alone(Pass& pass) {
+  constexpr int kGpuBand = 2;  // as BAND in kernels/threshold.cl
   const Layout& frame = pass.out.layout;
-  pass.launch("threshold", pass.blocks(divide_up(frame.width, 4), frame.height, 16), pass.work.input, pass.out);
+  Grid grid = pass.blocks(divide_up(frame.width, 4), frame.height, 16);
+  if (!pass.is_cpu_schedule()) grid = {grid.across, divide_up(frame.height, kGpuBand), kGpuBand};
+  pass.launch("threshold", grid, pass.work.input, pass.out);
 }
 
 class Threshold : public OperationWith<Settings> {
