@@ -2,8 +2,7 @@
 
 #define LOW values.s0
 #define HIGH values.s1
-#define APERTURE values.s2
-#define IS_L2 values.s3
+#define IS_L2 values.s2
 
 // Gradients are taken for a span of columns, of which the first is only a neighbour and the next OWN_COLUMNS are
 // judged. A GPU's compiler drops the lanes that nothing reads.
@@ -37,7 +36,6 @@ typedef struct {
 // Sobel's two filters, from the centre out.
 typedef struct {
   int radius, smooth[MOST_RADIUS + 1], slope[MOST_RADIUS + 1];
-  bool is_in_sixteenths;
 } Sobel;
 
 typedef struct {
@@ -80,7 +78,8 @@ INLINE Span size_of(Span value) { return CPU_SCHEDULE ? max(value, -value) : as_
 
 INLINE Gradient gradient_of(const Sobel* sobel, const Span* slopes, const Span* smooths, bool is_l2) {
   Span x = smoothed(sobel, slopes), y = slope_of(sobel, smooths);
-  if (sobel->is_in_sixteenths) x = whole_of(x), y = whole_of(y);
+  // OpenCV divides the gradient of aperture 7 by 16, and rounds it.
+  if (sobel->radius == 3) x = whole_of(x), y = whole_of(y);
   const Gradient gradient = {x, y, is_l2 ? x * x + y * y : size_of(x) + size_of(y)};
   return gradient;
 }
@@ -157,31 +156,39 @@ INLINE void find_peaks(SHARED Tile* tile, Frame frame, const Sobel* sobel, bool 
   }
 }
 
+// `sobel` is a constant.
+INLINE void find_edges(const Job* job, SHARED Tile* tile, const Sobel* sobel, int16 values, global uint* scratch) {
+  begin_tile(job, tile);
+  GROUP_BARRIER();
+  // Only the usual aperture is worth a copy for each norm.
+  if (sobel->radius > 1) {
+    find_peaks(tile, job->out, sobel, IS_L2, values);
+  } else if (IS_L2) {
+    find_peaks(tile, job->out, sobel, true, values);
+  } else {
+    find_peaks(tile, job->out, sobel, false, values);
+  }
+  GROUP_BARRIER();
+  trace_tile(&tile->peaks, &tile->in_turn.forest, job->out, scratch);
+}
+
 KERNEL(canny_3) {
   SHARED Tile tile ALIGNED;
   BEGIN_JOB;
-  const Sobel sobel = {1, {2, 1}, {0, 1}, false};
-  begin_tile(&job, &tile);
-  GROUP_BARRIER();
-  if (IS_L2) {
-    find_peaks(&tile, job.out, &sobel, true, values);
-  } else {
-    find_peaks(&tile, job.out, &sobel, false, values);
-  }
-  GROUP_BARRIER();
-  trace_tile(&tile.peaks, &tile.in_turn.forest, job.out, scratch);
+  const Sobel sobel = {1, {2, 1}, {0, 1}};
+  find_edges(&job, &tile, &sobel, values, scratch);
 }
 
-// OpenCV divides the gradient of aperture 7 by 16, and rounds it.
-KERNEL(canny_5_or_7) {
+KERNEL(canny_5) {
   SHARED Tile tile ALIGNED;
   BEGIN_JOB;
-  const int4 smooth = APERTURE == 5 ? 16 * (int4)(6, 4, 1, 0) : (int4)(20, 15, 6, 1);
-  const int4 slope = APERTURE == 5 ? (int4)(0, 2, 1, 0) : (int4)(0, 5, 4, 1);
-  const Sobel sobel = {3, {smooth.x, smooth.y, smooth.z, smooth.w}, {slope.x, slope.y, slope.z, slope.w}, true};
-  begin_tile(&job, &tile);
-  GROUP_BARRIER();
-  find_peaks(&tile, job.out, &sobel, IS_L2, values);
-  GROUP_BARRIER();
-  trace_tile(&tile.peaks, &tile.in_turn.forest, job.out, scratch);
+  const Sobel sobel = {2, {6, 4, 1}, {0, 2, 1}};
+  find_edges(&job, &tile, &sobel, values, scratch);
+}
+
+KERNEL(canny_7) {
+  SHARED Tile tile ALIGNED;
+  BEGIN_JOB;
+  const Sobel sobel = {3, {20, 15, 6, 1}, {0, 5, 4, 1}};
+  find_edges(&job, &tile, &sobel, values, scratch);
 }

@@ -53,10 +53,10 @@ class Canny : public OperationWith<Settings> {
     const auto [low, high] = std::minmax(now.low, now.high);
     const Stage stage{
         .slot = Slot::sink,
-        .code =
-            intern({{"hysteresis.cl", "canny.cl"}, {}, {"canny_3", "canny_5_or_7", "join_tiles", "draw_joined"}, 256}),
-        .values = {{whole_threshold(low, now), whole_threshold(high, now), now.aperture, now.l2}},
-        .run = [kernel = now.aperture == 3 ? "canny_3" : "canny_5_or_7"](Pass& pass) { run(pass, kernel); }};
+        .code = intern(
+            {{"hysteresis.cl", "canny.cl"}, {}, {"canny_3", "canny_5", "canny_7", "join_tiles", "draw_joined"}, 256}),
+        .values = {{whole_threshold(low, now), whole_threshold(high, now), now.l2}},
+        .run = [kernel = join("canny_", now.aperture)](Pass& pass) { run(pass, kernel.c_str()); }};
     return stream.plan_each_plane([&](const PixelFormat&) { return std::vector{stage}; });
   }
 
