@@ -28,6 +28,21 @@ INLINE int background_of(Frame frame) {
                 median(level[2], level[5], level[8]));
 }
 
+#define IS_FIRST_ITEM (get_global_id(0) == 0 && get_global_id(1) == 0)
+
+// Returns the background.
+INLINE int begin_transform(Frame frame, global uint* scratch) {
+  const int background = background_of(frame);
+  const Extremes none = {UINT_MAX, 0, 0, (float)background * frame.width * frame.height};
+  if (IS_FIRST_ITEM) *(global Extremes*)scratch = none;
+  return background;
+}
+
+// The last run of fourier_across.cl reads past the end.
+INLINE void clear_slack(global Bin* bins, int16 values) {
+  if (IS_FIRST_ITEM) store_bins(bins + (uint)RESIDUES * ACROSS * PLANE_HEIGHT * PLANE_WIDTH, in_each_lane(0), LANES);
+}
+
 INLINE Ints levels_in(global const uchar* row, Words columns) {
   const Lanes at = {columns};
   Lanes levels;
@@ -68,13 +83,8 @@ KERNEL(step_down) {
   if (band == 0) return;
   const Frame frame = IN_FRAME;
   const Roots roots = roots_in(table, values);
-  const int background = background_of(frame);
-  if (get_global_id(0) == 0 && get_global_id(1) == 0) {
-    const Extremes none = {UINT_MAX, 0, 0, (float)background * frame.width * frame.height};
-    *(global Extremes*)scratch = none;
-    // The last run reads past the end.
-    store_bins((global Bin*)out + (uint)RESIDUES * PLANE_HEIGHT * frame.width, in_each_lane(0), LANES);
-  }
+  const int background = begin_transform(frame, scratch);
+  clear_slack((global Bin*)out, values);
   EACH_JOB(x, row, PLANE_HEIGHT * ACROSS) {
     if (!CPU_SCHEDULE && DOWN == 1) {
       sum_down(frame, (global Bin*)out, roots, values, x, row, background, 1);

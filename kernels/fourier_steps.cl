@@ -27,10 +27,10 @@ typedef struct {
 
 // Matrices in the table. Each holds a root of unity to the power of its row times its column.
 typedef struct {
-  global const Bin* down;             // [RESIDUES][RESIDUES]
-  global const Bin* down_twiddles;    // [PLANE_HEIGHT][RESIDUES]
   global const Bin* across;           // [PAIRS][PAIRS]
   global const Bin* across_twiddles;  // [ACROSS][PLANE_WIDTH]
+  global const Bin* down;             // [RESIDUES][RESIDUES]
+  global const Bin* down_twiddles;    // [PLANE_HEIGHT][RESIDUES]
 } Roots;
 
 #define PAIRS (ACROSS / 2 + 1)
@@ -60,9 +60,9 @@ typedef struct {
 
 INLINE Roots roots_in(global const uint* table, int16 values) {
   Roots roots = {(global const Bin*)table};
-  roots.down_twiddles = roots.down + RESIDUES * RESIDUES;
-  roots.across = roots.down_twiddles + PLANE_HEIGHT * RESIDUES;
   roots.across_twiddles = roots.across + PAIRS * PAIRS;
+  roots.down = roots.across_twiddles + ACROSS * PLANE_WIDTH;
+  roots.down_twiddles = roots.down + RESIDUES * RESIDUES;
   return roots;
 }
 

@@ -1,30 +1,10 @@
-// Sink: draws the powers, or squared magnitudes, that fourier_across.cl leaves.
-// Row `residue * PLANE_HEIGHT + y` of the powers is row `y * DOWN + residue` of the spectrum. The spectrum of a real
-// frame is symmetric, so the residues past the middle are left out.
-
-// As gstcl::Split.
-#define ACROSS values.s0
-#define DOWN values.s1
-#define PLANE_WIDTH values.s2
-#define PLANE_HEIGHT values.s3
-#define RESIDUES (DOWN / 2 + 1)
-// Whether radix - j is another term or sum than j. Their roots are conjugate, so the two share their products.
-#define HAS_PARTNER(j, radix) ((j) > 0 && 2 * (j) < (radix))
-
-// In `scratch`. The bits of powers sort as they do.
-typedef struct {
-  uint least_power;
-  uint peak_power;  // in the transform, which lacks the background
-  uint empty_bins;
-  float background_sum;
-} Extremes;
+// Sink: draws the powers that fourier_across.cl leaves.
 
 // A narrower range of logarithms is rounding noise: the spectrum of a single dot is flat.
 #define NARROWEST_RANGE 0.001f
 
 // Stripes and bars leave nearly every bin empty, and there rounding errors would show as spots. The rounding of its
 // levels alone fills the bins of any other picture.
-#define EMPTY_POWER 0.0625f
 #define LEAST_EMPTY_SHARE 0.875f
 #define ERRORS_SHARE_OF_PEAK 0x1p-22f
 

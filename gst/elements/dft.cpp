@@ -1,5 +1,7 @@
 // cldft: docs/cldft.md, kernels/fourier_*.cl and spectrum.cl.
 
+#include <optional>
+
 #include "gst/base/arithmetic.h"
 #include "gst/elements/elements.h"
 #include "gst/elements/fourier.h"
@@ -9,7 +11,7 @@
 namespace gstcl {
 namespace {
 
-constexpr size_t kExtremesBytes = 16;  // as Extremes in kernels/spectrum.cl
+constexpr size_t kExtremesBytes = 16;  // as Extremes in kernels/fourier_split.cl
 constexpr int kGroupsPerUnit = 32;
 
 enum Scratch : size_t { kExtremes, kBins, kSpare, kPowers };
@@ -45,15 +47,47 @@ Grid grid_for(const Pass& pass, const Split& split, int rows) {
   return {1, grid.down, grid.band / Pass::kRows};
 }
 
-void run(Pass& pass, const Split& split, const Fourier& fourier) {
+// VkFFT's share of the work.
+struct Transforms {
+  Transforms(const Context& context, const Split& split, int width)
+      : planes(context, *programs, split.plane, split.across * split.residues(), split.bin_bytes) {
+    if (split.pairs_columns())
+      columns.emplace(context, *programs, Size{split.down, 1}, divide_up(width, 2), split.bin_bytes);
+  }
+
+  const std::shared_ptr<ForeignPrograms> programs = std::make_shared<ForeignPrograms>();
+  Fourier planes;
+  std::optional<Fourier> columns;
+};
+
+// For EACH_ALONG in kernels/fourier_pairs.cl.
+Grid lines_of(const Pass& pass, int length, int lines) {
+  return {pass.is_cpu_schedule() ? 1 : divide_up(length, pass.group_size()), lines, 1};
+}
+
+void step_down_in_pairs(Pass& pass, const Split& split, const Fourier& columns, const Image& bins,
+                        const BlockRef& extremes) {
+  const int width = pass.out.layout.width, count = divide_up(width, 2);
+  // The powers need their block only later.
+  const Image pairs = {pass.scratch(kPowers, split.bin_bytes * split.down * count), {}};
+  pass.launch("pair_columns", lines_of(pass, split.down, count), pass.work.input, pairs, extremes);
+  columns.launch(pass, *pairs.block, kSpare);
+  pass.launch("part_columns", lines_of(pass, width, split.residues()), pairs, bins);
+}
+
+void run(Pass& pass, const Split& split, const Transforms& transforms) {
   const int width = pass.out.layout.width, power_rows = split.residues() * split.plane.height;
   const size_t power_stride = round_up(width, Split::kSlack) * sizeof(cl_float);
   const BlockRef extremes = pass.scratch(kExtremes, kExtremesBytes);
   const Image bins = {pass.scratch(kBins, (static_cast<size_t>(width) * power_rows + Split::kSlack) * split.bin_bytes),
                       {}};
+  if (transforms.columns) {
+    step_down_in_pairs(pass, split, *transforms.columns, bins, extremes);
+  } else {
+    pass.launch("step_down", grid_for(pass, split, split.across * split.plane.height), pass.work.input, bins, extremes);
+  }
+  transforms.planes.launch(pass, *bins.block, kSpare);
   const Image powers = {pass.scratch(kPowers, power_stride * power_rows), {{0, power_stride, width, power_rows}}};
-  pass.launch("step_down", grid_for(pass, split, split.across * split.plane.height), pass.work.input, bins, extremes);
-  fourier.launch(pass, *bins.block, kSpare);
   pass.launch("step_across", grid_for(pass, split, power_rows), bins, powers, extremes);
   pass.launch("draw_spectrum", pass.blocks(width, power_rows, kGroupsPerUnit), powers, pass.out, extremes);
 }
@@ -63,19 +97,18 @@ class Dft : public OperationWith<Settings> {
     const bool is_double = takes_doubles(settings().precision, *stream.context);
     const Split split(*stream.context, {stream.in.width, stream.in.height},
                       is_double ? sizeof(cl_double2) : sizeof(cl_float2));
-    const auto fourier =
-        std::make_shared<const Fourier>(*stream.context, split.plane, split.across * split.residues(), split.bin_bytes);
-    const Stage stage{
-        .slot = Slot::sink,
-        .code = intern({.files = {"spectrum.cl", "fourier_steps.cl", "fourier_down.cl", "fourier_across.cl"},
-                        .defines = {{"IS_DOUBLE", is_double}},
-                        .kernels = {"step_down", "step_across", "draw_spectrum"},
-                        .gpu_lanes = 1}),
-        .values = {{split.across, split.down, split.plane.width, split.plane.height}},
-        .table = split.roots(stream.context),
-        .run = [split, fourier](Pass& pass) { run(pass, split, *fourier); },
-        .takes_source = false,
-        .foreign_programs = fourier->programs};
+    const auto transforms = std::make_shared<const Transforms>(*stream.context, split, stream.in.width);
+    const Stage stage{.slot = Slot::sink,
+                      .code = intern({.files = {"fourier_split.cl", "fourier_steps.cl", "fourier_down.cl",
+                                                "fourier_pairs.cl", "fourier_across.cl", "spectrum.cl"},
+                                      .defines = {{"IS_DOUBLE", is_double}},
+                                      .kernels = {"step_down", "step_across", "draw_spectrum"},
+                                      .gpu_lanes = 1}),
+                      .values = {{split.across, split.down, split.plane.width, split.plane.height}},
+                      .table = split.roots(stream.context),
+                      .run = [split, transforms](Pass& pass) { run(pass, split, *transforms); },
+                      .takes_source = false,
+                      .foreign_programs = transforms->programs};
     return stream.plan_each_plane([&](const PixelFormat&) { return std::vector{stage}; });
   }
 };

@@ -182,7 +182,7 @@ int Fourier::most_bins_at_once(const Context& context, size_t bin_bytes) {
   return static_cast<int>(local_memory_on(context.device->info, bin_bytes) / bin_bytes);
 }
 
-Fourier::Fourier(const Context& context, Size plane, int planes, size_t bin_bytes)
+Fourier::Fourier(const Context& context, ForeignPrograms& programs, Size plane, int planes, size_t bin_bytes)
     : application_(std::make_unique<Application>()) {
   VkFFTConfiguration wanted{};
   // It refuses an axis of length 1.
@@ -209,7 +209,7 @@ Fourier::Fourier(const Context& context, Size plane, int planes, size_t bin_byte
   // A CPU runs the work items of a group in turn, and gains nothing from more.
   if (context.cpu_schedule) wanted.aimThreads = 1;
 
-  Planner planner(context, *programs, bin_bytes);
+  Planner planner(context, programs, bin_bytes);
   VkFFTResult result = initializeVkFFT(&application.vkfft, wanted);
   application.is_made = result == VKFFT_SUCCESS;
   if (application.is_made) {

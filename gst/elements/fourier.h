@@ -8,8 +8,8 @@ namespace gstcl {
 // The planes hold complex numbers, and follow each other with no padding.
 class Fourier {
  public:
-  // Waits for the programs. `bin_bytes` is the size of two floats or of two doubles.
-  Fourier(const Context& context, Size plane, int planes, size_t bin_bytes);
+  // Adds to `programs`, and waits for them. `bin_bytes` is the size of two floats or of two doubles.
+  Fourier(const Context& context, ForeignPrograms& programs, Size plane, int planes, size_t bin_bytes);
   ~Fourier();
 
   // Whether a side is spared Bluestein's way round, through a transform of twice the length or more.
@@ -19,8 +19,6 @@ class Fourier {
 
   // Transforms `bins` in place. It may use the scratch block `spare_index`.
   void launch(Pass& pass, Block& bins, size_t spare_index) const;
-
-  const std::shared_ptr<ForeignPrograms> programs = std::make_shared<ForeignPrograms>();
 
  private:
   struct Application;

@@ -38,10 +38,12 @@ std::vector<std::complex<Real>> roots_of(const Split& split) {
         roots.emplace_back(std::polar(1.0, -2 * std::numbers::pi * (row * column % turn) / turn));
     }
   };
-  add_matrix(split.residues(), split.residues(), split.down);
-  add_matrix(split.plane.height, split.residues(), split.down * split.plane.height);
   add_matrix(split.across / 2 + 1, split.across / 2 + 1, split.across);
   add_matrix(split.across, split.plane.width, split.across * split.plane.width);
+  if (!split.pairs_columns()) {
+    add_matrix(split.residues(), split.residues(), split.down);
+    add_matrix(split.plane.height, split.residues(), split.down * split.plane.height);
+  }
   roots.resize(roots.size() + Split::kSlack);
   return roots;
 }
@@ -52,8 +54,12 @@ Split::Split(const Context& context, Size frame, size_t bin_bytes) : bin_bytes(b
   const int most_at_once = Fourier::most_bins_at_once(context, bin_bytes);
   across = radix_for(frame.width, most_at_once, context.cpu_schedule ? kCpuRadix : kGpuRadixAcross);
   down = radix_for(frame.height, most_at_once / kColumnsAtOnce, context.cpu_schedule ? kCpuRadix : kGpuRadixDown);
+  // Radices 1 and 2 would drop no rows.
+  if (down <= 2) down = frame.height;
   plane = {frame.width / across, frame.height / down};
 }
+
+bool Split::pairs_columns() const { return down > kMostRadix; }
 
 BlockRef Split::roots(const ContextRef& context) const {
   return bin_bytes == sizeof(cl_double2) ? Block::holding(context, roots_of<double>(*this))

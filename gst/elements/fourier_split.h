@@ -17,6 +17,8 @@ struct Split {
 
   // How many residues modulo `down` the kept rows of the spectrum have. The other rows mirror them.
   [[nodiscard]] int residues() const { return down / 2 + 1; }
+  // Whether `down` is the whole height, and VkFFT takes that step too: see kernels/fourier_pairs.cl.
+  [[nodiscard]] bool pairs_columns() const;
   // As Roots in kernels/fourier_steps.cl.
   [[nodiscard]] BlockRef roots(const ContextRef& context) const;
 

@@ -50,7 +50,7 @@ void check_size(Harness& harness, Size size) {
 
 TEST(matches_exact_arithmetic_at_even_odd_and_prime_sizes) {
   Harness harness("cldft");
-  for (const Size size : {kSmooth, Size{3, 5}, Size{67, 37}, Size{2 * 61, 71}, Size{17 * 6, 19 * 4}})
+  for (const Size size : {kSmooth, Size{3, 5}, Size{67, 37}, Size{2 * 61, 71}, Size{17 * 6, 19 * 4}, Size{15, 2 * 67}})
     check_size(harness, size);
 }
 
