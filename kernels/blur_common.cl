@@ -3,7 +3,7 @@
 
 #define BORDER values.s0
 #define SHARPEN as_float(values.s1)
-#define BLACK values.sef
+#define BORDER_COLOUR values.sef
 
 #ifndef HAS_OUTPUT
 #define HAS_OUTPUT 0

@@ -42,7 +42,7 @@ INLINE void sum_down(SHARED Strip* strip, int column, Pixels block[ROWS], int x,
                      Sums partial[2 * RADIUS]) {
   const float weights[] = WEIGHTS_OF(s9, sa, sb, sc, sd);
   if (BORDER == BORDER_CONSTANT || SHARPEN > 0) {
-    if (BORDER == BORDER_CONSTANT) UNROLLED(i, ROWS) blacken_outside(&block[i], x, y + i, frame, BLACK);
+    if (BORDER == BORDER_CONSTANT) UNROLLED(i, ROWS) blacken_outside(&block[i], x, y + i, frame, BORDER_COLOUR);
     UNROLLED(i, ROWS) UNROLLED(k, PIXEL_WORDS) {
       *(SHARED WIDE(ORIGINAL)*)&strip->originals[k][(y & ROWS) + i][column] =
           CONVERT(WIDE(ORIGINAL), pack(block[i]).word[k]);

@@ -86,7 +86,7 @@ INLINE void sum_pixels(Rows sums[CHANNELS], Frame frame, int x, int top, global 
     // Packing again keeps the usual case from holding the whole block unpacked in registers.
     if (BORDER == BORDER_CONSTANT) UNROLLED(i, ROWS) {
         Pixels pixels = unpack(loaded[i]);
-        blacken_outside(&pixels, x, top + k + i, frame, BLACK);
+        blacken_outside(&pixels, x, top + k + i, frame, BORDER_COLOUR);
         loaded[i] = pack(pixels);
       }
     UNROLLED(i, ROWS) add_pixels(sums, taps[k + i], loaded[i]);
