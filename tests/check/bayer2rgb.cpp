@@ -62,7 +62,7 @@ TEST(writes_the_colorimetry_and_chroma_siting_that_downstream_asks_for) {
     Harness harness("clbayer2rgb");
     harness.set_output_caps("video/x-raw,format=" + wanted);
     const Picture result = filter(harness, mosaic);
-    const Owned<GstCaps> asked(gst_caps_from_string(("video/x-raw,format=" + wanted).c_str()));
+    const Owned<GstCaps> asked = parse_caps("video/x-raw,format=" + wanted);
     CHECK(gst_caps_is_subset(harness.output_caps().get(), asked.get()));
     check_demosaic(result, kMalvar, mosaic);
   }

@@ -122,9 +122,9 @@ TEST(frames_in_flight_stay_apart_and_on_the_device) {
 
   const Owned<GstStructure> stats(get_property<GstStructure*>(pipeline.element("dft"), "stats"));
   CHECK(g_value_get_uint64(gst_structure_get_value(stats.get(), "device-time")) > 0);
-  const Owned<GstCaps> caps(gst_caps_from_string(frames[0].caps().c_str()));
   CHECK_EQ(results.size(), kFrames);
-  for (int i = 0; i < kFrames; ++i) check_close(unpack(results[i].get(), caps.get()), exact_spectrum(frames[i]), 2);
+  for (int i = 0; i < kFrames; ++i)
+    check_close(unpack(results[i].get(), frames[i].caps()), exact_spectrum(frames[i]), 2);
 }
 
 // At a prime length VkFFT also runs programs while it plans.
@@ -144,8 +144,7 @@ TEST(a_second_process_compiles_nothing) {
   second.messages.check_clean();
   CHECK_EQ(second.programs_from_source, 0);
   CHECK_EQ(second.programs_from_binary, first.programs_from_source);
-  const Owned<GstCaps> caps(gst_caps_from_string(input.caps().c_str()));
-  check_close(unpack(buffer_of(read_file(dir.path("out"))).get(), caps.get()), exact_spectrum(input), 2);
+  check_close(unpack(buffer_of(read_file(dir.path("out"))).get(), input.caps()), exact_spectrum(input), 2);
 }
 
 }  // namespace
