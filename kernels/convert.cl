@@ -1,14 +1,30 @@
 // Sink: hands the pixels, as they come, to an output. The host gives each work group a band of a strip.
 
 #if LANES == RUN
-INLINE void fetch_block(const Job* job, int x, int y, RunPixels block[ROWS]) {
+INLINE void fetch_block(const Job* job, Place place, RunPixels block[ROWS]) {
   Pixels pixels[ROWS];
-  fetch(job, place_at(x, y, job->out, BORDER_REPLICATE), pixels);
+  fetch(job, place, pixels);
   UNROLLED(i, ROWS) UNROLLED(c, CHANNELS) block[i].channel[c] = pixels[i].channel[c];
 }
 #endif
 
-#if CPU_SCHEDULE || LANES == RUN && OUT_PLANES == 1
+#if WRITTEN_ROWS < ROWS
+// For a GPU and a source that costs little. A small frame takes as long as one work item, so that makes only a run of
+// WRITTEN_ROWS, and fetches the column to its left itself.
+KERNEL(convert) {
+  BEGIN_JOB;
+  const int y = get_group_id(1) * WRITTEN_ROWS;
+  EACH_COLUMN(x, job.out.width) {
+    const Place beside = {x - 1, y, false, false, (Ints)max(x - 1, 0), job.out.height, BORDER_REPLICATE};
+    RunPixels block[ROWS], left[ROWS];
+    fetch_block(&job, beside, left);
+    fetch_block(&job, place_at(x, y, job.out, BORDER_REPLICATE), block);
+    PackedRun unused[ROWS];
+    PairSums before = convert_block(&job, left, y, unused);
+    put_block(&job, x, y, block, &before);
+  }
+}
+#elif CPU_SCHEDULE || LANES == RUN && OUT_PLANES == 1
 KERNEL(convert) {
   BEGIN_JOB;
   // A CPU streams whole rows faster than strips, so its groups share out the rows of their band instead.
@@ -19,7 +35,7 @@ KERNEL(convert) {
   _Pragma("unroll 1") for (int y = top; y < bottom; y += ROWS) {
     EACH_COLUMN(x, job.out.width) {
       RunPixels block[ROWS];
-      fetch_block(&job, x, y, block);
+      fetch_block(&job, place_at(x, y, job.out, BORDER_REPLICATE), block);
       put_block(&job, x, y, block, &carried);
     }
   }
@@ -36,7 +52,7 @@ KERNEL(convert) {
     if (is_inside) {
       PackedRun runs[ROWS];
       RunPixels block[ROWS];
-      fetch_block(&job, x, y, block);
+      fetch_block(&job, place_at(x, y, job.out, BORDER_REPLICATE), block);
       sums = convert_block(&job, block, y, runs);
       if (ITEM > 0) put_first_plane(job.out, x, y, runs);
     }

@@ -8,7 +8,6 @@
 #define ODD_ROW_SHARE(job) (uint)(job)->source_values.s3
 #define MIXED(own, next, share) (4 * (own) + (share) * ((next) - (own)))
 
-#define LUMA_STEP (IN_PLANES == 1 ? 2 : 1)
 #define CHROMA_STEP (IN_PLANES == 1 ? 4 : IN_PLANES == 2 ? 2 : 1)
 #define IN_CHROMA_PLANES (IN_PLANES == 3 ? 2 : 1)
 
@@ -22,7 +21,8 @@
 
 typedef int Located;
 
-// Chroma starts a sample before the block's first. In 4:2:0 it starts a row above too.
+// Chroma starts a sample before the block's first. In 4:2:0 it starts a row above too, and otherwise it comes in
+// pairs of pixels, with their luma.
 typedef struct {
   Packed luma[ROWS];
   Words chroma[ROWS][IN_CHROMA_PLANES];
@@ -30,40 +30,48 @@ typedef struct {
 
 INLINE Located locate(const Job* job, const Place* place) { return 0; }
 
-INLINE Loaded load(const Job* job, const Place* place, Located located) {
-  Loaded loaded;
-  get_block_as(job->in, place, LUMA_STEP, loaded.luma);
-
+INLINE void load_chroma(const Job* job, const Place* place, Words chroma[ROWS][IN_CHROMA_PLANES]) {
   const int width = (job->in.width + 1) / 2, first = place->x / 2 - 1;
   global const uchar* rows[ROWS][IN_CHROMA_PLANES];
   UNROLLED(i, ROWS) UNROLLED(k, IN_CHROMA_PLANES) {
     const Frame plane = IN_PLANES == 1 ? job->in : job->in_chroma[k];
     rows[i][k] =
         row_of(plane, inside((IN_PLANES == 1 ? place->y : place->y / 2 - 1) + i, plane.height, BORDER_REPLICATE));
-    if (IN_PLANES > 1 && i >= ROWS / 2) PREFETCH(rows[i][k] + (size_t)ROWS / 2 * plane.stride + first * CHROMA_STEP);
+    const int new_rows = IN_PLANES == 1 ? ROWS : ROWS / 2;
+    if (i >= ROWS - new_rows) PREFETCH(rows[i][k] + (size_t)new_rows * plane.stride + first * CHROMA_STEP);
   }
 #define EACH_ROW UNROLLED(i, ROWS) UNROLLED(k, IN_CHROMA_PLANES)
   const Lanes columns = {AS_WORDS(min(max(first + LANE_INDEX, (Ints)0), (Ints)(width - 1)))};
 #if CPU_SCHEDULE
   if (first >= 0 && first + LANES <= width) {
-    EACH_ROW loaded.chroma[i][k] = load_run_as(rows[i][k] + first * CHROMA_STEP, CHROMA_STEP).word[0];
-    return loaded;
+    EACH_ROW chroma[i][k] = load_run_as(rows[i][k] + first * CHROMA_STEP, CHROMA_STEP).word[0];
+    return;
   }
 #endif
 #if HAS_PERMUTE
   if (width >= LANES) {
     const int start = first < 0 ? 0 : width - LANES;
-    EACH_ROW loaded.chroma[i][k] =
+    EACH_ROW chroma[i][k] =
         permute(load_run_as(rows[i][k] + start * CHROMA_STEP, CHROMA_STEP).word[0], columns.all - start);
-    return loaded;
+    return;
   }
 #endif
   EACH_ROW {
     Lanes samples;
     EACH_LANE(lane)
     samples.lane[lane] = load_pixel_as(rows[i][k] + columns.lane[lane] * CHROMA_STEP, CHROMA_STEP).word[0];
-    loaded.chroma[i][k] = samples.all;
+    chroma[i][k] = samples.all;
   }
+}
+
+INLINE Loaded load(const Job* job, const Place* place, Located located) {
+  Loaded loaded;
+  load_chroma(job, place, loaded.chroma);
+  // Luma comes last: it is unpacked as it arrives, which would hold up any load after it.
+  if (IN_PLANES > 1 && CPU_SCHEDULE) get_block_as(job->in, place, 1, loaded.luma);
+  // A row of bytes has room for a GPU's last run.
+  if (IN_PLANES > 1 && !CPU_SCHEDULE)
+    UNROLLED(i, ROWS) loaded.luma[i] = get_run_as(job->in, place, min(place->y + i, job->in.height - 1), 1);
   return loaded;
 }
 
@@ -76,6 +84,10 @@ INLINE Words chroma_across(const Job* job, const Words* planes) {
   return MIXED(samples.OWN_SAMPLES, samples.NEXT_SAMPLES, shares);
 }
 
+INLINE Words luma_in_pairs(Words pairs) {
+  return pairs.OWN_SAMPLES >> AS_WORDS(16 * (LANE_INDEX & 1) + 8 * LUMA_BYTE) & 255;
+}
+
 INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
   Words chroma[ROWS];
   UNROLLED(i, ROWS) chroma[i] = chroma_across(job, loaded->chroma[i]);
@@ -83,7 +95,7 @@ INLINE void finish(const Job* job, const Loaded* loaded, Pixels block[ROWS]) {
     const int own = 1 + i / 2, next = i % 2 ? own + 1 : own - 1;
     const uint share = i % 2 ? ODD_ROW_SHARE(job) : EVEN_ROW_SHARE(job);
     const Words sixteenths = (IN_PLANES == 1 ? 4 * chroma[i] : MIXED(chroma[own], chroma[next], share)) + 0x80008;
-    block[i].channel[0] = loaded->luma[i].word[0] >> 8 * LUMA_BYTE & 255;
+    block[i].channel[0] = IN_PLANES > 1 ? loaded->luma[i].word[0] : luma_in_pairs(loaded->chroma[i][0]);
     block[i].channel[1] = sixteenths >> 4 & 255;
     block[i].channel[2] = sixteenths >> 20;
   }

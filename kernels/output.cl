@@ -3,6 +3,10 @@
 // first plane, OUT_BYTES, OUT_CHANNELS, OUT_DEPTH, OUT_FIRST_BYTE and OUT_FIRST_COLOUR.
 
 #define HAS_OUTPUT 1
+// A sink may ask for only the first rows of each block. The compiler then drops the work for the others.
+#ifndef WRITTEN_ROWS
+#define WRITTEN_ROWS ROWS
+#endif
 #define OUT_FULL_SCALE ((1 << OUT_DEPTH) - 1)
 #define IS_COSITED_ACROSS(job) (job)->output_values.sc
 #define IS_COSITED_DOWN(job) (job)->output_values.sd
@@ -14,11 +18,12 @@ typedef struct {
   Run channel[CHANNELS];
 } RunPixels;
 
-INLINE void colours_of(const Job* job, RunPixels pixels, Run colours[COLOURS]) {
-  UNROLLED(c, COLOURS) colours[c] = pixels.channel[FIRST_COLOUR + c];
+INLINE void colours_of(const Job* job, const RunPixels block[ROWS], Run colours[ROWS][COLOURS]) {
+  UNROLLED(i, ROWS) UNROLLED(c, COLOURS) colours[i][c] = block[i].channel[FIRST_COLOUR + c];
   // Black comes off here, where that is exact: a narrow range would magnify a rounded offset.
   if (LOWEST(job) > 0 || HIGHEST(job) < FULL_SCALE) {
-    UNROLLED(c, COLOURS) colours[c] = (LIMITED(colours[c], LOWEST(job), HIGHEST(job))) - LOWEST(job);
+    UNROLLED(i, ROWS)
+    UNROLLED(c, COLOURS) colours[i][c] = (LIMITED(colours[i][c], LOWEST(job), HIGHEST(job))) - LOWEST(job);
   }
 }
 
@@ -95,9 +100,10 @@ INLINE PairSums convert_block(const Job* job, const RunPixels block[ROWS], int t
   } else if (only_copies(job, true)) {
     UNROLLED(i, ROWS) runs[i] = copied_pixels(block[i], true);
   } else {
+    Run rows[ROWS][COLOURS];
+    colours_of(job, block, rows);
     UNROLLED(i, ROWS) {
-      Run colours[COLOURS], *pair = pairs[i / 2];
-      colours_of(job, block[i], colours);
+      Run *colours = rows[i], *pair = pairs[i / 2];
       runs[i] = converted_pixels(job, block[i], colours);
       const PASTE(int, RUN) counts = RUN_INDEX < (top + i < job->out.height && !IS_COSITED_DOWN(job) ? RUN : 0);
       UNROLLED(c, COLOURS) pair[c] = i % 2 == 0 ? colours[c] : pair[c] + (counts ? colours[c] : pair[c]);
@@ -149,7 +155,7 @@ INLINE void put_chroma(const Job* job, int x, int top, const PairSums* before, c
   }
   const Run u = rounded(converted(job, 1, colours, 8)), v = rounded(converted(job, 2, colours, 8));
   const Run both = u & 255 | v << 8;
-  UNROLLED(pair, 2) {
+  UNROLLED(pair, WRITTEN_ROWS / 2) {
     if ((uint)(top + 2 * pair) < (uint)job->out.height) {
       put_chroma_row(job, x, top / 2 + pair, pair == 0 ? both.even : both.odd);
     }
@@ -158,14 +164,14 @@ INLINE void put_chroma(const Job* job, int x, int top, const PairSums* before, c
 
 // Here and for chroma, `top` is even, and rows outside the frame are left out.
 INLINE void put_first_plane(Frame out, int x, int top, const PackedRun runs[ROWS]) {
-  if (x + RUN <= out.width && top >= 0 && top + ROWS <= out.height && moves_runs_of(out, OUT_BYTES)) {
-    UNROLLED(i, ROWS) {
+  if (x + RUN <= out.width && top >= 0 && top + WRITTEN_ROWS <= out.height && moves_runs_of(out, OUT_BYTES)) {
+    UNROLLED(i, WRITTEN_ROWS) {
       global uchar* at = row_of(out, top + i) + x * OUT_BYTES;
       UNROLLED(k, (OUT_BYTES + 3) / 4) PREFETCH(at + (size_t)ROWS * out.stride + 64 * k);
       store_run_as(at, runs[i], OUT_BYTES);
     }
   } else {
-    UNROLLED(i, ROWS) if ((uint)(top + i) < (uint)out.height) put_run_as(out, x, top + i, runs[i], OUT_BYTES);
+    UNROLLED(i, WRITTEN_ROWS) if ((uint)(top + i) < (uint)out.height) put_run_as(out, x, top + i, runs[i], OUT_BYTES);
   }
 }
 

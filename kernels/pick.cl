@@ -57,7 +57,9 @@ INLINE void transpose_square(Frame in, Frame out, global const uint* table, int1
     interleave(words, RUN);
     UNROLLED(i, RUN) runs[i].word[k] = words[i];
   }
-  if (x + RUN <= out.height && y + RUN <= out.width && moves_runs(out)) {
+  if (streams_at(out, y)) {
+    UNROLLED(i, RUN) stream_run(row_of(out, x + i) + y * PIXEL_BYTES, runs[i], 4);
+  } else if (x + RUN <= out.height && y + RUN <= out.width && moves_runs(out)) {
     UNROLLED(i, RUN) store_run_as(row_of(out, x + i) + y * PIXEL_BYTES, runs[i], PIXEL_BYTES);
   } else {
     UNROLLED(i, RUN) if (x + i < out.height) put_run(out, y, x + i, runs[i]);
@@ -76,7 +78,7 @@ KERNEL(pick) {
       const int ahead = TABLE_ACROSS[min(left + max(128 / PIXEL_BYTES, 2 * RUN), width)];
       UNROLLED(i, RUN) UNROLLED(k, PIXEL_WORDS) {
         PREFETCH(row_of(IN_FRAME, TABLE_DOWN[row + i]) + ahead * PIXEL_BYTES + 64 * k);
-        PREFETCH(row_of(OUT_FRAME, left + RUN + i) + row * PIXEL_BYTES + 64 * k);
+        if (!streams_at(OUT_FRAME, 0)) PREFETCH(row_of(OUT_FRAME, left + RUN + i) + row * PIXEL_BYTES + 64 * k);
       }
       transpose_square(IN_FRAME, OUT_FRAME, table, values, left, row);
     }
@@ -91,12 +93,15 @@ KERNEL(pick) {
 #else
 #if CPU_SCHEDULE
 // Whatever its pixels are, a row that keeps its order moves in whole vectors. It has at least one.
-INLINE void copy_row(global const uchar* from, global const uchar* next, global uchar* to, int bytes) {
+INLINE void copy_row(global const uchar* from, global const uchar* next, Frame out, int y) {
   const Run filler = PIXEL_BYTES == 4 ? FILLER(CHANNELS, FIRST_BYTE) : 0;
-  const int last = bytes - sizeof(Run);
-  for (int i = 0; i < last; i += sizeof(Run)) {
+  const int last = out.width * PIXEL_BYTES - sizeof(Run);
+  global uchar* to = row_of(out, y);
+  STORE(uint, 16, global, to, LOAD(uint, 16, global, from) | filler);
+  for (int i = 4 * first_aligned_pixel(to, 4); i < last; i += sizeof(Run)) {
     PREFETCH(next + i);
-    STORE(uint, 16, global, to + i, LOAD(uint, 16, global, from + i) | filler);
+    const PackedRun run = {{LOAD(uint, 16, global, from + i) | filler}};
+    store_aligned(out, to + i, run, 4);
   }
   STORE(uint, 16, global, to + last, LOAD(uint, 16, global, from + last) | filler);
 }
@@ -110,7 +115,7 @@ KERNEL(pick) {
       TABLE_ACROSS[to.width - 1] - TABLE_ACROSS[0] == to.width - 1) {
     from.data += TABLE_ACROSS[0] * PIXEL_BYTES;
     for (int y = get_group_id(1) * band, end = min(y + band, to.height); y < end; ++y)
-      copy_row(row_of(from, TABLE_DOWN[y]), row_of(from, TABLE_DOWN[y + 1]), row_of(to, y), to.width * PIXEL_BYTES);
+      copy_row(row_of(from, TABLE_DOWN[y]), row_of(from, TABLE_DOWN[y + 1]), to, y);
     return;
   }
 #endif
@@ -120,8 +125,13 @@ KERNEL(pick) {
     pick_runs(from, table, values, x, y, runs, ROWS);
     UNROLLED(i, ROWS) {
       PREFETCH(row_of(from, TABLE_DOWN[y + ROWS + i]) + TABLE_ACROSS[x] * PIXEL_BYTES);
-      PREFETCH(row_of(to, y + ROWS + i) + x * PIXEL_BYTES);
-      if (y + i < to.height) put_run(to, x, y + i, runs[i]);
+      if (y + i >= to.height) continue;
+      if (streams_at(to, x)) {
+        stream_run(row_of(to, y + i) + x * PIXEL_BYTES, runs[i], 4);
+      } else {
+        PREFETCH(row_of(to, y + ROWS + i) + x * PIXEL_BYTES);
+        put_run(to, x, y + i, runs[i]);
+      }
     }
   }
 }

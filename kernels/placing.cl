@@ -1,5 +1,5 @@
-// Where the pixels of a scaled, cropped or turned plane come from and go to, for pick.cl and resample.cl.
-// Both work on the upright picture, whose axes are the input's. The host defines TRANSPOSES if the output swaps them.
+// Where the pixels of a scaled, cropped or turned plane come from and go to, for the kernels that do that.
+// They work on the upright picture, whose axes are the input's. The host defines TRANSPOSES if the output swaps them.
 
 // For each axis `table` holds the first tap of every output, and then a row of weights for each tap.
 // First taps only rise or only fall, through the borders and the padding too.
@@ -29,3 +29,23 @@ INLINE PackedRun framed(PackedRun run, int16 values, IntRun x, IntRun y) {
   run.word[0] |= FILLER(CHANNELS, FIRST_BYTE);
   return run;
 }
+
+#if !CPU_SCHEDULE
+// The first `count` pixels of a run, down a column of the output.
+INLINE void put_column(Frame out, int x, int y, PackedRun run, int count) {
+  const RunLanes low = {run.word[0]}, high = {run.word[PIXEL_WORDS - 1]};
+  global uchar* at = row_of(out, y) + (uint)x * PIXEL_BYTES;
+  UNROLLED(i, RUN) if (i < count) store_pixel_as(at + (size_t)i * out.stride, low.lane[i], high.lane[i], PIXEL_BYTES);
+}
+
+// Stores a run that goes down the upright picture from (x, y).
+INLINE void put_upright_column(Frame out, int16 values, int x, int y, PackedRun run) {
+  if (TRANSPOSES) {
+    put_run(out, y, x, framed(run, values, (IntRun)x, y + RUN_INDEX));
+  } else if (HAS_BORDERS || y + RUN > out.height) {
+    put_column(out, x, y, framed(run, values, (IntRun)x, y + RUN_INDEX), out.height - y);
+  } else {
+    put_column(out, x, y, run, RUN);
+  }
+}
+#endif

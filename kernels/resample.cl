@@ -9,11 +9,6 @@ INLINE global const float* weights_down(global const uint* table, int16 values, 
   return (global const float*)TABLE_DOWN + (tap + 1) * PITCH_DOWN + y;
 }
 
-INLINE void add_tap(Floats sums[CHANNELS], float weight, Packed packed) {
-  const Pixels pixels = unpack(packed);
-  UNROLLED(c, CHANNELS) sums[c] = fma((Floats)weight, TO_FLOATS(pixels.channel[c]), sums[c]);
-}
-
 // The first input column that the outputs from `left` up to `right` read, and the one after the last.
 INLINE int2 columns_read(global const uint* table, int16 values, int left, int right) {
   const int one_end = TABLE_ACROSS[left], other_end = TABLE_ACROSS[right - 1];
@@ -28,11 +23,4 @@ INLINE PackedRun pack_sums(const FloatRun sums[CHANNELS]) {
   FloatRun levels[CHANNELS];
   UNROLLED(c, CHANNELS) levels[c] = LIMITED(sums[c], (FloatRun)0, (FloatRun)FULL_SCALE);
   return pack_levels(levels);
-}
-
-// The first `count` pixels of a run, down a column of the output.
-INLINE void put_column(Frame out, int x, int y, PackedRun run, int count) {
-  const RunLanes low = {run.word[0]}, high = {run.word[PIXEL_WORDS - 1]};
-  UNROLLED(i, RUN)
-  if (i < count) store_pixel_as(row_of(out, y + i) + x * PIXEL_BYTES, low.lane[i], high.lane[i], PIXEL_BYTES);
 }

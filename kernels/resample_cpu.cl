@@ -1,4 +1,4 @@
-// The kernel of resample.cl for a CPU.
+// The kernel of resample.cl for a CPU, which never transposes here.
 // Where a run's taps lie within two runs of sums, the sums stay in rows and permutes pick from them. Otherwise the ROWS
 // sums of a column lie together in `scratch`, so that one read serves them all.
 
@@ -25,6 +25,11 @@ INLINE void prefetch_coming(const Strip* strip, int x) {
   }
 }
 
+INLINE void add_tap(Floats sums[CHANNELS], float weight, Packed packed) {
+  const Pixels pixels = unpack(packed);
+  UNROLLED(c, CHANNELS) sums[c] = fma((Floats)weight, TO_FLOATS(pixels.channel[c]), sums[c]);
+}
+
 INLINE void filter_down(const Strip* strip, int16 values, int taps, int x, bool is_whole,
                         FloatRun sums[ROWS][CHANNELS]) {
   const Place place = run_place(strip->in, x, is_whole);
@@ -41,9 +46,9 @@ INLINE void put_rows(const Strip* strip, int16 values, int x, PackedRun runs[ROW
   if (HAS_BORDERS) UNROLLED(i, ROWS) runs[i] = framed(runs[i], values, x + RUN_INDEX, (IntRun)(strip->y + i));
   // Backwards, since a row below the frame lands on the last one.
   UNROLLED(i, ROWS) {
-    const int row = ROWS - 1 - i, y = min(strip->y + row, (TRANSPOSES ? out.width : out.height) - 1);
-    if (TRANSPOSES) {
-      put_column(out, y, x, runs[row], is_whole ? RUN : out.height - x);
+    const int row = ROWS - 1 - i, y = min(strip->y + row, out.height - 1);
+    if (is_whole && streams_at(out, x)) {
+      stream_run(row_of(out, y) + x * PIXEL_BYTES, runs[row], 4);
     } else if (is_whole) {
       PREFETCH(row_of(out, y) + x * PIXEL_BYTES + (size_t)ROWS * out.stride);
       store_run_as(row_of(out, y) + x * PIXEL_BYTES, runs[row], PIXEL_BYTES);
@@ -145,8 +150,8 @@ INLINE void filter_by_rows(const Strip* strip, global const uint* table, int16 v
 
 KERNEL(resample) {
   Strip strip = {IN_FRAME, OUT_FRAME};
-  const int width = UPRIGHT_WIDTH;
-  for (int y = get_group_id(1) * band, bottom = min(y + band, UPRIGHT_HEIGHT); y < bottom; y += ROWS) {
+  const int width = strip.out.width;
+  for (int y = get_group_id(1) * band, bottom = min(y + band, strip.out.height); y < bottom; y += ROWS) {
     strip.y = y;
     UNROLLED(i, ROWS) {
       strip.from[i] = strip.in;

@@ -49,12 +49,13 @@ Span samples_covering(Span pixels, Sampling plane) {
 
 }  // namespace
 
-AxisTable::AxisTable(const Axis& axis, Scaling scaling, Sampling in, Sampling out, int out_pixels)
-    : outputs(divide_up(out_pixels, out.step)),
+AxisTable::AxisTable(const Axis& axis, Scaling scaling, Sampling in, Sampling out, int out_pixels, int least_taps)
+    : ratio(static_cast<double>(axis.from.length) / axis.to.length),
+      outputs(divide_up(out_pixels, out.step)),
       picture(samples_covering(axis.to, out)),
       pitch(round_up(outputs, kWidestRun) + kWidestRun) {
   const Span window = samples_covering(axis.from, in);
-  const double ratio = static_cast<double>(axis.from.length) / axis.to.length;
+  taps = std::min(least_taps, window.length);
   std::vector<Taps> filters;
   for (int i = picture.start; i < picture.end(); ++i) {
     const double along = (out.origin + i * out.step + 0.5 - axis.to.start) * ratio;
@@ -78,6 +79,11 @@ int AxisTable::span_of(int count) const {
   for (int i = 0; i < outputs; ++i)
     widest = std::max(widest, std::abs(words[std::min(i + count, pitch) - 1] - words[i]));
   return widest + taps;
+}
+
+int AxisTable::outputs_within(int samples) const {
+  // First taps are rounded, which can put two of them one further apart.
+  return static_cast<int>(std::min<double>(std::floor((samples - taps - 1) / ratio) + 1, pitch));
 }
 
 }  // namespace gstcl

@@ -28,12 +28,16 @@ struct Sampling {
 };
 
 struct AxisTable {
-  AxisTable(const Axis& axis, Scaling scaling, Sampling in, Sampling out, int out_pixels);
+  // Taps with no weight make up `least_taps`, as far as the input has samples for them.
+  AxisTable(const Axis& axis, Scaling scaling, Sampling in, Sampling out, int out_pixels, int least_taps);
 
   // The most input samples that any `count` neighbouring outputs read.
   [[nodiscard]] int span_of(int count) const;
+  // So many neighbouring outputs read no more than `samples`. It is below 1 if not even one does.
+  [[nodiscard]] int outputs_within(int samples) const;
   [[nodiscard]] int longest_step() const { return span_of(2) - taps; }
 
+  double ratio;  // input samples to an output
   int outputs;
   Span picture;  // the outputs that are not border
   // `words` has rows of `pitch`, as kernels/placing.cl reads them.

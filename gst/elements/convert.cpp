@@ -66,19 +66,23 @@ double bytes_in(const GstVideoInfo& model, const GstVideoInfo& frame) {
 
 // For a geometry that moves pixels. If their colours change too, the step that leaves fewer bytes in between comes
 // first.
-Plan steps_for(const Stream& stream, const Settings& now, const Geometry& geometry) {
+Plan steps_for(const Stream& stream, const Settings& now, const Geometry& geometry, bool follows_filter) {
   const GstVideoInfo &in = stream.in, &out = stream.out;
   const Levels levels = {now.black_level, now.white_level};
   const auto resample = [&](const GstVideoInfo& from, const GstVideoInfo& to) {
-    return resample_step(stream.context, {geometry, now.scaling, now.border_color}, from, to);
+    return resample_steps(stream.context, {geometry, now.scaling, now.border_color}, from, to);
   };
-  if (!changes_colours(stream, levels)) return {resample(in, out)};
+  if (!changes_colours(stream, levels)) return resample(in, out);
   // Borders come last, since the input's format may lack their colour.
   if (!is_foreign(stream) && !geometry.has_borders({out.width, out.height}) && bytes_in(in, out) <= bytes_in(out, in)) {
-    return {resample(in, resized(in, out)), recolour_step(stream, levels, out)};
+    Plan plan = resample(in, resized(in, out));
+    plan.push_back(recolour_step(stream, levels, out, false));
+    return plan;
   }
   const GstVideoInfo between = resized(out, in);
-  return {recolour_step(stream, levels, between), resample(between, out)};
+  Plan plan = resample(between, out);
+  plan.insert(plan.begin(), recolour_step(stream, levels, between, follows_filter));
+  return plan;
 }
 
 class Convert : public OperationWith<Settings> {
@@ -93,13 +97,14 @@ class Convert : public OperationWith<Settings> {
                                                    " bottom=", each.bottom, " leave nothing of a ", in, " frame"));
     }
     const Geometry geometry = in_force_.placement().geometry(stream.in, stream.out);
-    if (geometry.moves_pixels(in, out)) return steps_for(stream, in_force_, geometry);
+    const bool follows_filter = ask_upstream_filter(element).has_value();
+    if (geometry.moves_pixels(in, out)) return steps_for(stream, in_force_, geometry, follows_filter);
 
     const Levels levels = {in_force_.black_level, in_force_.white_level};
     // With no work before it to join, it does better to join the work after it.
-    if (has_luma_step(stream) && !ask_upstream_filter(element)) return {luma_step(stream, levels)};
+    if (has_luma_step(stream) && !follows_filter) return {luma_step(stream, levels)};
     if (!changes_colours(stream, levels) && !moves_chroma(stream.in, stream.out)) return {};
-    return {recolour_step(stream, levels, stream.out)};
+    return {recolour_step(stream, levels, stream.out, follows_filter)};
   }
 
   Owned<GstCaps> output_caps(GstCaps* input, GstCaps* candidates) override {

@@ -1,5 +1,7 @@
 #include "gst/elements/recolour.h"
 
+#include <cmath>
+
 #include "gst/base/arithmetic.h"
 #include "gst/base/error.h"
 #include "gst/filter/output.h"
@@ -7,6 +9,9 @@
 
 namespace gstcl {
 namespace {
+
+// On a GPU, as in kernels/repack.cl and reorder.cl.
+constexpr int kRowsAtOnce = 2;
 
 std::optional<raw::Format> foreign_grey(const Stream& stream) {
   const bool is_big_endian = GST_VIDEO_INFO_FORMAT(&stream.in) == GST_VIDEO_FORMAT_GRAY16_BE;
@@ -74,23 +79,66 @@ Stage yuv_source(const GstVideoInfo& in, std::array<bool, 2> repeats) {
   return stage;
 }
 
+// In the GPU schedule a work item takes kRowsAtOnce of a run, whose lanes have `lane_pixels` each.
+Stage sink_in_rows(Code code, int lane_pixels = 1) {
+  const auto run = [kernel = code.kernels.front(), lane_pixels](Pass& pass) {
+    const Layout& frame = pass.out.layout;
+    Grid grid = pass.blocks(divide_up(frame.width, lane_pixels), frame.height, 0);
+    if (!pass.is_cpu_schedule()) grid = {grid.across, divide_up(frame.height, kRowsAtOnce), kRowsAtOnce};
+    pass.launch(kernel, grid, pass.work.input, pass.out);
+  };
+  return {.slot = Slot::sink, .code = intern(std::move(code)), .run = run, .takes_source = false};
+}
+
 Part repacking(const GstVideoInfo& in, const GstVideoInfo& out) {
   Defines defines = yuv_layout(in);
   defines.emplace_back("OUT_PLANES", GST_VIDEO_INFO_N_PLANES(&out));
-  const Stage sink = {.slot = Slot::sink,
-                      .code = intern({{"runs.cl", "repack.cl"}, defines, {"repack"}}),
-                      .values = {{PixelFormat(out).chroma_origin()[1] == 0}},
-                      .run =
-                          [](Pass& pass) {
-                            const Layout& frame = pass.out.layout;
-                            const Grid grid = pass.blocks(divide_up(frame.width, 2), frame.height, 32);
-                            pass.launch("repack", grid, pass.work.input, pass.out);
-                          },
-                      .takes_source = false};
+  Stage sink = sink_in_rows({{"runs.cl", "repack.cl"}, defines, {"repack"}}, 2);
+  sink.values.s[0] = PixelFormat(out).chroma_origin()[1] == 0;
   return {PixelFormat(GST_VIDEO_FORMAT_GRAY8).code(), {sink}};
 }
 
-Part part_for_yuv(const GstVideoInfo& in, const Affine& to_rgb, bool keeps_values, GstVideoInfo out) {
+// kernels/convert.cl with no other element's work in it. On a GPU, small groups spread a small frame evenly.
+Code convert_alone(const Stream& stream) {
+  constexpr int kSmallGroup = 64;
+  return {{"convert.cl"},
+          {{"WRITTEN_ROWS", stream.context->cpu_schedule ? Pass::kRows : kRowsAtOnce}},
+          {"convert"},
+          kSmallGroup};
+}
+
+bool copies_colours(const Affine& matrix, bool is_from_grey) {
+  for (int row = 0; row < 3; ++row) {
+    for (int column = 0; column < 4; ++column) {
+      const double copy = column == (is_from_grey ? 0 : row) ? 1 : 0;
+      if (std::abs(matrix.rows[row][column] - copy) > 1e-9) return false;
+    }
+  }
+  return true;
+}
+
+// To RGB of 8 bits from the same depth. The program converts too, so that new levels stall no stream.
+Code reorder_or_convert(const Stream& stream, const Affine& to_rgb, const GstVideoInfo& out) {
+  const GstVideoInfo& in = stream.in;
+  const bool is_from_grey = GST_VIDEO_INFO_IS_GRAY(&in);
+  const int kept = GST_VIDEO_INFO_HAS_ALPHA(&in) && GST_VIDEO_INFO_HAS_ALPHA(&out) ? 4 : 3;
+  std::array<long, 4> from = {};
+  uint32_t opaque = ~0U;
+  for (int component = 0; component < kept; ++component) {
+    const guint byte = out.finfo->poffset[component];
+    from.at(byte) = in.finfo->poffset[is_from_grey ? 0 : component];
+    opaque &= ~(0xffU << 8 * byte);
+  }
+  Code code = convert_alone(stream);
+  code.files.insert(code.files.end(), {"runs.cl", "streaming.cl", "reorder.cl"});
+  code.defines.emplace_back("OPAQUE", static_cast<int32_t>(opaque));
+  for (size_t byte = 0; byte < from.size(); ++byte) code.defines.emplace_back(join("FROM_BYTE_", byte), from.at(byte));
+  if (copies_colours(from_rgb(out).after(to_rgb), is_from_grey)) code.kernels = {"reorder"};
+  return code;
+}
+
+Part part_for_yuv(const Stream& stream, const Affine& to_rgb, bool keeps_values, GstVideoInfo out) {
+  const GstVideoInfo& in = stream.in;
   std::array<bool, 2> stays = {};
   for (size_t axis = 0; axis < 2 && GST_VIDEO_INFO_IS_YUV(&out); ++axis)
     stays.at(axis) = PixelFormat(in).chroma_origin().at(axis) == PixelFormat(out).chroma_origin().at(axis);
@@ -99,7 +147,11 @@ Part part_for_yuv(const GstVideoInfo& in, const Affine& to_rgb, bool keeps_value
   // Chroma that stays in its place is repeated and then averaged, which gives it back unblurred.
   if (stays[0]) out.chroma_site = static_cast<GstVideoChromaSite>(out.chroma_site & ~GST_VIDEO_CHROMA_SITE_H_COSITED);
   const PixelFormat work(GST_VIDEO_FORMAT_RGBx);
-  return {work.code(), {yuv_source(in, stays), output_stage(work, to_rgb, out)}};
+  std::vector<Stage> stages = {yuv_source(in, stays)};
+  // To make chroma, that kernel would fetch a single column, and this source makes only whole blocks.
+  if (!GST_VIDEO_INFO_IS_YUV(&out)) stages.push_back(sink_in_rows(convert_alone(stream)));
+  stages.push_back(output_stage(work, to_rgb, out));
+  return {work.code(), std::move(stages)};
 }
 
 }  // namespace
@@ -116,16 +168,21 @@ bool moves_chroma(const GstVideoInfo& in, const GstVideoInfo& out) {
   return GST_VIDEO_INFO_IS_YUV(&in) && PixelFormat(in).chroma_origin() != PixelFormat(out).chroma_origin();
 }
 
-Step recolour_step(const Stream& stream, Levels levels, const GstVideoInfo& out) {
+Step recolour_step(const Stream& stream, Levels levels, const GstVideoInfo& out, bool may_join) {
   const Levels range = resolved(stream, levels);
   const Affine matrix = stretched_to_rgb(stream, range);
   if (GST_VIDEO_INFO_IS_YUV(&stream.in))
-    return {{part_for_yuv(stream.in, matrix, keeps_values(stream, levels), out)}, out};
+    return {{part_for_yuv(stream, matrix, keeps_values(stream, levels), out)}, out};
 
   const std::optional<raw::Format> grey = foreign_grey(stream);
   const PixelFormat work = grey ? PixelFormat(GST_VIDEO_FORMAT_GRAY16_LE) : PixelFormat(stream.in);
   std::vector<Stage> stages;
   if (grey) stages.push_back(grey_source(*grey));
+  if (!may_join && work.depth() == 8 && GST_VIDEO_INFO_IS_RGB(&out) && PixelFormat(out).depth() == 8) {
+    stages.push_back(sink_in_rows(reorder_or_convert(stream, matrix, out)));
+  } else if (!may_join && work.colours() == 3) {
+    stages.push_back(sink_in_rows(convert_alone(stream)));
+  }
   stages.push_back(output_stage(work, matrix, out));
   clip_colours(stages.back(), range.black, range.white);
   return {{Part(work.code(), std::move(stages))}, out};

@@ -1,4 +1,5 @@
-// The step of clconvert that changes the format and the levels: kernels/output.cl and its sources, or repack.cl.
+// The step of clconvert that changes the format and the levels: kernels/output.cl and its sources, repack.cl or
+// reorder.cl.
 #pragma once
 
 #include "gst/filter/stream.h"
@@ -16,8 +17,9 @@ bool is_foreign(const Stream& stream);
 bool changes_colours(const Stream& stream, Levels levels);
 bool moves_chroma(const GstVideoInfo& in, const GstVideoInfo& out);
 
-// From the stream's input format to `out`, at the size of `out`.
-Step recolour_step(const Stream& stream, Levels levels, const GstVideoInfo& out);
+// From the stream's input format to `out`, at the size of `out`. It is faster on its own unless it `may_join` the work
+// before it.
+Step recolour_step(const Stream& stream, Levels levels, const GstVideoInfo& out, bool may_join);
 
 // Whether luma_step() can stand for recolour_step(). They give the same bytes, but this one joins the work after it and
 // not the work before.

@@ -1,7 +1,7 @@
 #include "gst/elements/resample.h"
 
 #include <algorithm>
-#include <bit>
+#include <cmath>
 
 #include "gst/base/arithmetic.h"
 #include "gst/filter/pass.h"
@@ -11,106 +11,218 @@ namespace {
 
 // The sums of a strip should leave room for its pixels in the first-level cache.
 constexpr int kCpuStripSums = 1024;
-// Enough upright rows for a turn to write whole cache lines.
-constexpr int kCpuTurnBand = 64;
-// As in kernels/resample_gpu.cl and pick.cl.
-constexpr int kLocalColumns = 124, kSquaresAcross = 8;
-constexpr int kWidestGpuStrip = 256;
-// Where STRIP and SPAN of kernels/resample.cl lie among the values.
-constexpr int kStripValue = 12, kSpanValue = 13;
+// Enough upright rows for a turn to write whole cache lines, and few enough for those to stay in the cache.
+constexpr int kLowestCpuTurnBand = 64, kTallestCpuTurnBand = 256;
+// As in kernels/pick.cl, pick_columns.cl and resample_gpu.cl.
+constexpr int kSquaresAcross = 8, kTileRows = 16;
+constexpr int kKnownTaps[] = {2, 3, 4, 6, 8};
+// Where these lie among the values of kernels/resample.cl and pick_columns.cl.
+constexpr int kStripValue = 12, kSpanValue = 13, kLineAcrossValues = 0, kLineDownValues = 12;
 
 Sampling sampling_of(const PixelFormat& plane, size_t axis) {
   return plane.is_chroma() ? Sampling{2, plane.chroma_origin().at(axis)} : Sampling{1, 0};
 }
 
-// The most outputs, in multiples of `step` and at most `limit`, that read no more than `columns`. It may be 0.
-int widest_strip(const AxisTable& across, int columns, int step, int limit) {
-  int strip = 0;
-  for (int more = static_cast<int>(std::bit_floor<unsigned>(limit)); more >= step; more /= 2) {
-    if (strip + more <= limit && across.span_of(strip + more) <= columns) strip += more;
+// What becomes of one plane, along the input's axes.
+struct Mapping {
+  Mapping(const Resampling& resampling, const PixelFormat& in, const PixelFormat& out, Size out_size, int least_taps)
+      : format(out),
+        turns(resampling.geometry.is_transposed),
+        across(resampling.geometry.across, resampling.scaling, sampling_of(in, 0), sampling_of(out, turns ? 1 : 0),
+               turns ? out_size.height : out_size.width, least_taps),
+        down(resampling.geometry.down, resampling.scaling, sampling_of(in, 1), sampling_of(out, turns ? 0 : 1),
+             turns ? out_size.width : out_size.height, least_taps) {}
+
+  [[nodiscard]] Size upright() const { return {across.outputs, down.outputs}; }
+  [[nodiscard]] int most_taps() const { return std::max(across.taps, down.taps); }
+  [[nodiscard]] bool filters() const { return most_taps() > 1; }
+  [[nodiscard]] Code code(std::vector<std::string> files, std::string kernel) const {
+    files.insert(files.begin(), {"runs.cl", "placing.cl"});
+    return {std::move(files), {{"TRANSPOSES", turns}}, {std::move(kernel)}};
   }
-  return strip;
+
+  PixelFormat format;
+  bool turns;
+  AxisTable across, down;
+};
+
+void set_pick(Stage& stage, const Mapping& mapping) {
+  stage.code = intern(mapping.code({"streaming.cl", "pick.cl"}, "pick"));
+  stage.run = [turns = mapping.turns, upright = mapping.upright()](Pass& pass) {
+    Grid grid = pass.blocks(upright.width, upright.height, 32);
+    if (turns && pass.is_cpu_schedule()) {
+      grid.band = std::clamp(round_up(grid.band, kCpuRun), kLowestCpuTurnBand, kTallestCpuTurnBand);
+    } else if (turns) {
+      grid.across = divide_up(upright.width, kGpuRun * kSquaresAcross);
+      grid.band = kGpuRun * pass.group_size() / kSquaresAcross;
+    }
+    grid.down = divide_up(upright.height, grid.band);
+    pass.launch("pick", grid, pass.work.input, pass.out);
+  };
 }
 
-void pick(Pass& pass, Size upright) {
-  pass.launch("pick", pass.blocks(upright.width, upright.height, 32), pass.work.input, pass.out);
+// The centres of outputs lie at least 2^-16 apart from an edge between samples, or on one. Half of that is added, so
+// that rounding the slope moves none across.
+void set_line(cl_int* values, const Axis& axis) {
+  const double slope = (axis.is_reversed ? -1.0 : 1.0) * axis.from.length / axis.to.length;
+  const double origin = (axis.is_reversed ? axis.from.end() : axis.from.start) + (0.5 - axis.to.start) * slope;
+  for (const double number : {origin + 0x1p-17, slope}) {
+    const long long fixed = std::llround(number * 0x1p32);
+    *values++ = static_cast<cl_int>(fixed);
+    *values++ = static_cast<cl_int>(fixed >> 32);
+  }
 }
 
-void pick_and_transpose(Pass& pass, Size upright) {
-  const Size tile = pass.is_cpu_schedule()
-                        ? Size{upright.width, kCpuTurnBand}
-                        : Size{kGpuRun * kSquaresAcross, kGpuRun * pass.group_size() / kSquaresAcross};
-  const Grid grid = {divide_up(upright.width, tile.width), divide_up(upright.height, tile.height), tile.height};
-  pass.launch("pick", grid, pass.work.input, pass.out);
+void set_pick_columns(Stage& stage, const Mapping& mapping, const Geometry& geometry) {
+  set_line(stage.values.s + kLineAcrossValues, geometry.across);
+  set_line(stage.values.s + kLineDownValues, geometry.down);
+  Code code = mapping.code({"pick_columns.cl"}, "pick");
+  code.gpu_group_size = 256;
+  stage.code = intern(std::move(code));
+  stage.run = [rows = mapping.turns ? kTileRows : Pass::kRows](Pass& pass) {
+    const Layout& out = pass.out.layout;
+    const int columns = pass.group_size() * Pass::kRows / rows;
+    pass.launch("pick", {divide_up(out.width, columns), divide_up(out.height, rows), rows}, pass.work.input, pass.out);
+  };
 }
 
-void resample_on_cpu(Pass& pass, Size upright, int channels) {
-  const Grid grid = pass.blocks(upright.width, upright.height, 0);
-  const BlockRef sums = pass.scratch(0, sizeof(cl_float4) * channels * pass.values().s[kSpanValue] * grid.down);
-  pass.launch("resample", grid, pass.work.input, pass.out, sums);
+bool only_halves(const Resampling& resampling, const Mapping& mapping) {
+  const auto halves = [](const Axis& axis, int outputs) {
+    return !axis.is_reversed && axis.to.length == outputs && axis.from.length == 2 * outputs;
+  };
+  return resampling.scaling == Scaling::linear && !mapping.turns &&
+         halves(resampling.geometry.across, mapping.across.outputs) &&
+         halves(resampling.geometry.down, mapping.down.outputs);
 }
 
-void resample_on_gpu(Pass& pass, Size upright, int channels) {
-  const int local_rows = channels < 3 ? 32 / channels : 8;  // as LOCAL_ROWS in kernels/resample_gpu.cl
-  const Grid grid = pass.strips(upright.width, upright.height, pass.values().s[kStripValue], 8);
-  pass.launch("resample", grid.with_band_at_most(local_rows, upright.height), pass.work.input, pass.out);
+// One program for all ratios, so that a zoom stalls no stream.
+const Code* gpu_filters(const Mapping& mapping, std::string kernel) {
+  return intern(mapping.code({"resample.cl", "resample_gpu.cl", "halve.cl"}, std::move(kernel)));
 }
 
-Stage plane_stage(const ContextRef& context, const Resampling& resampling, const PixelFormat& in,
-                  const PixelFormat& out, Size out_size) {
-  const auto& [geometry, scaling, border_colour] = resampling;
-  const bool turns = geometry.is_transposed;
-  const AxisTable across(geometry.across, scaling, sampling_of(in, 0), sampling_of(out, turns ? 1 : 0),
-                         turns ? out_size.height : out_size.width);
-  const AxisTable down(geometry.down, scaling, sampling_of(in, 1), sampling_of(out, turns ? 0 : 1),
-                       turns ? out_size.width : out_size.height);
-  std::vector<int32_t> words = across.words;
-  words.insert(words.end(), down.words.begin(), down.words.end());
+void set_halve(Stage& stage, const Mapping& mapping, const Geometry& geometry) {
+  stage.code = gpu_filters(mapping, "halve");
+  stage.run = [columns = geometry.across.from, rows = geometry.down.from](Pass& pass) {
+    Image crop = pass.work.input;
+    crop.layout.offset += rows.start * crop.layout.stride + columns.start * sizeof(cl_uint);
+    crop.layout.height = rows.length;
+    const Layout& out = pass.out.layout;
+    pass.launch("halve", {divide_up(out.width, pass.group_size()), out.height, 1}, crop, pass.out);
+  };
+}
 
-  const Size upright = {across.outputs, down.outputs};
-  const bool has_borders = across.picture.length < upright.width || down.picture.length < upright.height;
-  const auto [border_low, border_high] = out.pixel(border_colour);
+void set_resample_on_cpu(Stage& stage, const Mapping& mapping) {
+  const int channels = mapping.format.channels();
+  const int strip = std::max(mapping.across.outputs_within(kCpuStripSums / channels) / kCpuRun, 1) * kCpuRun;
+  // A strip's reads start and end with whole runs.
+  const int span = round_up(mapping.across.span_of(strip), kCpuRun) + kCpuRun;
+  stage.values.s[kStripValue] = strip;
+  stage.values.s[kSpanValue] = span;
+  stage.code = intern(mapping.code({"streaming.cl", "resample.cl", "resample_cpu.cl"}, "resample"));
+  stage.run = [channels, span, upright = mapping.upright()](Pass& pass) {
+    const Grid grid = pass.blocks(upright.width, upright.height, 0);
+    const BlockRef sums = pass.scratch(0, sizeof(cl_float4) * channels * span * grid.down);
+    pass.launch("resample", grid, pass.work.input, pass.out, sums);
+  };
+}
+
+// The fewest of kKnownTaps that are enough, or 0.
+int known_taps_for(int taps) {
+  const auto* known = std::ranges::lower_bound(kKnownTaps, taps);
+  return known == std::end(kKnownTaps) ? 0 : *known;
+}
+
+void set_resample_on_gpu(Stage& stage, const Mapping& mapping) {
+  const int taps = known_taps_for(mapping.most_taps());
+  const std::string kernel =
+      mapping.across.taps == taps && mapping.down.taps == taps ? join("resample_", taps) : "resample";
+  stage.code = gpu_filters(mapping, kernel);
+  const int own_columns = mapping.format.bytes() == 1 ? 2 : 1;  // as OWN_COLUMNS in the kernel
+  stage.run = [kernel, own_columns, across = std::make_shared<const AxisTable>(mapping.across),
+               upright = mapping.upright()](Pass& pass) {
+    // A strip's reads may start before its first tap.
+    const int columns = pass.group_size() * own_columns;
+    const int strip = std::clamp(across->outputs_within(columns - (own_columns - 1)), 1, columns);
+    Values values = pass.values();
+    values.s[kStripValue] = strip;
+    pass.set_values(values);
+    pass.launch(kernel, pass.strips(upright.width, upright.height, strip, 16), pass.work.input, pass.out);
+  };
+}
+
+Stage plane_stage(const ContextRef& context, const Resampling& resampling, const Mapping& mapping) {
+  const auto& [format, turns, across, down] = mapping;
+  const bool has_borders = across.picture.length < across.outputs || down.picture.length < down.outputs;
+  const auto [border_low, border_high] = format.pixel(resampling.border_colour);
   Stage stage = {
       .slot = Slot::sink,
       .code = nullptr,
       .values = {{across.taps, down.taps, across.pitch, down.pitch, across.longest_step(), has_borders, border_low,
                   border_high, across.picture.start, down.picture.start, across.picture.end(), down.picture.end()}},
-      .table = Block::holding(context, words),
-      .takes_source = false};
-
-  const Defines defines = {{"TRANSPOSES", turns}};
-  const int channels = out.channels();
-  if (across.taps == 1 && down.taps == 1) {
-    stage.code = intern({{"runs.cl", "placing.cl", "pick.cl"}, defines, {"pick"}});
-    stage.run = [=](Pass& pass) { turns ? pick_and_transpose(pass, upright) : pick(pass, upright); };
+      .takes_source = false,
+      // The CPU's sums in scratch memory are those of one plane.
+      .takes_twins = !context->cpu_schedule || !mapping.filters()};
+  if (!mapping.filters() && !context->cpu_schedule && format.bytes() >= 4) {
+    set_pick_columns(stage, mapping, resampling.geometry);
+    return stage;
+  }
+  if (!context->cpu_schedule && format.bytes() == 4 && only_halves(resampling, mapping)) {
+    set_halve(stage, mapping, resampling.geometry);
+    return stage;
+  }
+  std::vector<int32_t> words = across.words;
+  words.insert(words.end(), down.words.begin(), down.words.end());
+  stage.table = Block::holding(context, words);
+  if (!mapping.filters()) {
+    set_pick(stage, mapping);
   } else if (context->cpu_schedule) {
-    const int strip = std::max(widest_strip(across, kCpuStripSums / channels, kCpuRun, across.pitch), kCpuRun);
-    stage.values.s[kStripValue] = strip;
-    // A strip's reads start and end with whole runs.
-    stage.values.s[kSpanValue] = round_up(across.span_of(strip), kCpuRun) + kCpuRun;
-    stage.code = intern({{"runs.cl", "placing.cl", "resample.cl", "resample_cpu.cl"}, defines, {"resample"}});
-    stage.run = [=](Pass& pass) { resample_on_cpu(pass, upright, channels); };
+    set_resample_on_cpu(stage, mapping);
   } else {
-    // A strip's reads start with a whole run.
-    const int strip = std::max(widest_strip(across, kLocalColumns - kGpuRun, 1, kWidestGpuStrip), 1);
-    stage.values.s[kStripValue] = strip < 2 * kGpuRun ? strip : strip / kGpuRun * kGpuRun;
-    stage.code = intern({{"runs.cl", "placing.cl", "resample.cl", "resample_gpu.cl"}, defines, {"resample"}});
-    stage.run = [=](Pass& pass) { resample_on_gpu(pass, upright, channels); };
+    set_resample_on_gpu(stage, mapping);
   }
   return stage;
 }
 
+// A frame whose rows are the columns of `info`.
+GstVideoInfo transposed(const GstVideoInfo& info) {
+  GstVideoInfo result = video_info(GST_VIDEO_INFO_FORMAT(&info), info.height, info.width);
+  const auto [across, down] = PixelFormat(info).chroma_origin();
+  result.colorimetry = info.colorimetry;
+  result.chroma_site = static_cast<GstVideoChromaSite>((down == 0 ? GST_VIDEO_CHROMA_SITE_H_COSITED : 0) |
+                                                       (across == 0 ? GST_VIDEO_CHROMA_SITE_V_COSITED : 0));
+  return result;
+}
+
 }  // namespace
 
-Step resample_step(const ContextRef& context, const Resampling& resampling, const GstVideoInfo& in,
-                   const GstVideoInfo& out) {
-  Step step{.parts = {}, .result = out};
+Plan resample_steps(const ContextRef& context, const Resampling& resampling, const GstVideoInfo& in,
+                    const GstVideoInfo& out) {
   const std::vector<PixelFormat> from = planes_of(in), to = planes_of(out);
+  std::vector<Mapping> mappings;
   for (size_t i = 0; i < to.size(); ++i) {
-    step.parts.emplace_back(to[i].code(),
-                            std::vector{plane_stage(context, resampling, from[i], to[i], {out.width, out.height})});
+    Mapping& mapping = mappings.emplace_back(resampling, from[i], to[i], Size{out.width, out.height}, 1);
+    const int taps = context->cpu_schedule || !mapping.filters() ? 0 : known_taps_for(mapping.most_taps());
+    if (taps > std::min(mapping.across.taps, mapping.down.taps))
+      mapping = {resampling, from[i], to[i], {out.width, out.height}, taps};
   }
-  return step;
+
+  // A CPU filters a few rows at a time, too few to write whole cache lines of a turned frame.
+  if (context->cpu_schedule && resampling.geometry.is_transposed && std::ranges::any_of(mappings, &Mapping::filters)) {
+    const GstVideoInfo upright = transposed(out);
+    const Span columns = {0, upright.width}, rows = {0, upright.height};
+    Resampling filter = resampling, turn = resampling;
+    filter.geometry.is_transposed = false;
+    turn.geometry = {{columns, columns}, {rows, rows}, true};
+    return {resample_steps(context, filter, in, upright).front(), resample_steps(context, turn, upright, out).front()};
+  }
+  Step step{.parts = {}, .result = out};
+  for (const Mapping& mapping : mappings) {
+    Stage stage = plane_stage(context, resampling, mapping);
+    // With one table, the U and the V of I420 can be one launch.
+    if (step.parts.size() == 2) stage.table = step.parts.back().stages.front()->table;
+    step.parts.emplace_back(mapping.format.code(), std::vector{std::move(stage)});
+  }
+  return {step};
 }
 
 }  // namespace gstcl

@@ -1,4 +1,4 @@
-// The step of clconvert that moves pixels: kernels/pick.cl and resample.cl.
+// The steps of clconvert that move pixels: kernels/pick.cl, resample.cl and their like.
 #pragma once
 
 #include "gst/elements/placement.h"
@@ -13,7 +13,7 @@ struct Resampling {
 };
 
 // `in` and `out` have the same format, one that the filters take.
-Step resample_step(const ContextRef& context, const Resampling& resampling, const GstVideoInfo& in,
-                   const GstVideoInfo& out);
+Plan resample_steps(const ContextRef& context, const Resampling& resampling, const GstVideoInfo& in,
+                    const GstVideoInfo& out);
 
 }  // namespace gstcl

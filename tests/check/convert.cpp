@@ -31,6 +31,16 @@ TEST(between_formats_of_one_plane) {
   }
 }
 
+TEST(a_filter_upstream_changes_no_byte) {
+  for (const auto& [from, to] : {std::pair{"ARGB", "BGRA"}, {"RGBx", "NV12"}}) {
+    const Picture input(from, {641, 7}, noise);
+    const std::string caps = join("format=", to);
+    const Picture alone = filter(into(caps), input);
+    check_within_codes(alone, exactly(input, alone), kRounding);
+    check_same(filter(into(caps, "clupload ! clconvert"), input), alone);
+  }
+}
+
 TEST(to_yuv) {
   for (const auto& [from, to] :
        {std::pair{"RGBx", "NV12"}, {"BGRx", "NV12"}, {"RGBA64_LE", "I420"}, {"GRAY16_LE", "NV12"}})

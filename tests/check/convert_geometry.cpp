@@ -69,6 +69,22 @@ TEST(crops_scales_and_turns_at_once) {
   }
 }
 
+// Between them these have every number of taps that a GPU has a kernel for.
+TEST(scales_by_small_ratios) {
+  for (const char* format : {"GRAY8", "RGBx"}) {
+    for (const Size size : {Size{400, 16}, {200, 8}, {151, 6}, {100, 4}, {75, 3}})
+      check_scaled({format, {300, 12}, noise}, size, kKernels[0]);
+  }
+}
+
+// A flip takes it to the general filter.
+TEST(half_the_size_has_the_bytes_of_any_other) {
+  const Picture input("RGBA", {539, 17}, noise);
+  const std::string crop = kStretch + " left=1 right=2 top=3", size = sized({268, 7});
+  const Picture flipped = filter(into(size, crop + " video-direction=vert"), input);
+  check_same(filter(into(size, crop), input), filter("videoflip video-direction=vert", flipped));
+}
+
 TEST(scaling_keeps_the_siting_of_chroma) {
   for (const char* site : {"chroma-site=mpeg2", "chroma-site=cosited"})
     check_scaled(stating({"NV12", kSmall, noise}, site), {30, 50}, kKernels[0]);
@@ -156,6 +172,29 @@ TEST(a_border_has_its_colour_around_a_grey_picture) {
              flat("GRAY8", {20, 20}, 99));
   check_same(output, moved(flat("RGBx", {20, 20}, 99), {20, 40}, [](int x, int y) { return std::pair(x, y - 10); },
                            {255, 0, 0}));
+}
+
+// Of a frame too large for a Picture to be quick.
+Bytes test_card_through(const std::string& chain, Size size) {
+  Pipeline pipeline(join("videotestsrc num-buffers=1 ! video/x-raw,format=RGBA,", sized(size), " ! ", chain,
+                         " ! fakesink name=sink"));
+  const Buffers& buffers = pipeline.collect("sink");
+  CHECK(pipeline.run().errors.empty());
+  return bytes_of(buffers.at(0).get());
+}
+
+// A CPU writes these past its caches, which needs aligned addresses.
+TEST(frames_above_24_mib) {
+  const auto check_agree = [](const std::string& ours, const std::string& other, Size size) {
+    CHECK(test_card_through(ours, size) == test_card_through(other, size), ours);
+  };
+  constexpr Size kAligned = {2560, 2560}, kUnaligned = {3076, 2736};
+  for (const auto& [direction, size] : {std::pair{"90r", kAligned}, {"horiz", kAligned}, {"vert", kUnaligned}})
+    check_agree(join("clconvert video-direction=", direction), join("videoflip video-direction=", direction), size);
+  for (const char* caps : {"format=BGRA", "format=BGR"})
+    check_agree(into(caps), into(caps, "videoconvert"), kUnaligned);
+  const std::string scale = into(sized(kAligned)), to_bgr = into("format=BGR");
+  check_agree(join(scale, " ! ", to_bgr), join(to_bgr, " ! ", scale), {300, 300});
 }
 
 TEST(scales_and_converts_as_videoconvertscale_on_smooth_pictures) {
