@@ -18,12 +18,15 @@ typedef struct {
   Run channel[CHANNELS];
 } RunPixels;
 
-INLINE void colours_of(const Job* job, const RunPixels block[ROWS], Run colours[ROWS][COLOURS]) {
-  UNROLLED(i, ROWS) UNROLLED(c, COLOURS) colours[i][c] = block[i].channel[FIRST_COLOUR + c];
+// Rows that share a branch. More than one would cost a fused blur registers that it does not have.
+#define CLIPPED_ROWS (WRITTEN_ROWS < ROWS ? WRITTEN_ROWS : 1)
+
+INLINE void colours_of(const Job* job, const RunPixels rows[CLIPPED_ROWS], Run colours[CLIPPED_ROWS][COLOURS]) {
+#define EACH_COLOUR UNROLLED(i, CLIPPED_ROWS) UNROLLED(c, COLOURS)
+  EACH_COLOUR colours[i][c] = rows[i].channel[FIRST_COLOUR + c];
   // Black comes off here, where that is exact: a narrow range would magnify a rounded offset.
   if (LOWEST(job) > 0 || HIGHEST(job) < FULL_SCALE) {
-    UNROLLED(i, ROWS)
-    UNROLLED(c, COLOURS) colours[i][c] = (LIMITED(colours[i][c], LOWEST(job), HIGHEST(job))) - LOWEST(job);
+    EACH_COLOUR colours[i][c] = (LIMITED(colours[i][c], LOWEST(job), HIGHEST(job))) - LOWEST(job);
   }
 }
 
@@ -101,8 +104,8 @@ INLINE PairSums convert_block(const Job* job, const RunPixels block[ROWS], int t
     UNROLLED(i, ROWS) runs[i] = copied_pixels(block[i], true);
   } else {
     Run rows[ROWS][COLOURS];
-    colours_of(job, block, rows);
     UNROLLED(i, ROWS) {
+      if (i % CLIPPED_ROWS == 0) colours_of(job, block + i, rows + i);
       Run *colours = rows[i], *pair = pairs[i / 2];
       runs[i] = converted_pixels(job, block[i], colours);
       const PASTE(int, RUN) counts = RUN_INDEX < (top + i < job->out.height && !IS_COSITED_DOWN(job) ? RUN : 0);

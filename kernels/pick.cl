@@ -1,4 +1,5 @@
 // Sink: crops, flips, turns or scales a plane where each output pixel is one of the input's.
+// On a GPU, pick_columns.cl has the pixels of 4 bytes and more.
 
 #if CPU_SCHEDULE
 #define REVERSED(run) (run).sfedcba9876543210

@@ -137,6 +137,14 @@ TEST(levels_clip_each_colour_on_the_way_to_grey) {
   }
 }
 
+TEST(levels_apply_where_bytes_would_only_move) {
+  for (const auto& [from, to] : {std::pair{"RGBx", "BGR"}, {"GRAY8", "BGRA"}}) {
+    const Picture input(from, kSmall, noise);
+    const Picture output = filter(into(join("format=", to), "clconvert black-level=14 white-level=141"), input);
+    check_within_codes(output, exactly(levelled(input, 14, 141), output), kRounding);
+  }
+}
+
 TEST(levels_of_yuv_stretch_luma_alone) {
   const Picture input("NV12", kSmall, noise);
   Picture output = filter(into("format=I420", "clconvert white-level=200"), input), exact = output;
