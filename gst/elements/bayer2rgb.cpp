@@ -78,10 +78,7 @@ class BayerToRgb : public OperationWith<Settings> {
   Plan plan(const Stream& stream) override {
     const Settings now = settings();
     const int white = now.white_level ? now.white_level : (1 << stream.sensor->depth) - 1;
-    if (now.black_level >= white) {
-      throw Error(GST_LIBRARY_ERROR_SETTINGS,
-                  join("black-level=", now.black_level, " is not below the white level, ", white));
-    }
+    check_levels(now.black_level, white, stream.sensor->depth);
     if (now.auto_white_balance && !state_) {
       state_ = Block::holding(stream.context, white_balance_state());
       results_ = std::make_shared<BlockPool>(stream.context, sizeof(cl_float4));

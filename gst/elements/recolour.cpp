@@ -27,10 +27,8 @@ Levels resolved(const Stream& stream, Levels levels) {
   const auto [black, white] = luma_range(decoded_info(stream));
   if (levels.black == 0) levels.black = static_cast<int>(black);
   if (levels.white == 0) levels.white = stream.sensor ? (1 << stream.sensor->depth) - 1 : static_cast<int>(white);
-  if (levels.black >= levels.white) {
-    throw Error(GST_LIBRARY_ERROR_SETTINGS,
-                join("black-level=", levels.black, " is not below the white level, ", levels.white));
-  }
+  check_levels(levels.black, levels.white,
+               stream.sensor ? stream.sensor->depth : GST_VIDEO_INFO_COMP_DEPTH(&stream.in, 0));
   return levels;
 }
 

@@ -1,5 +1,7 @@
 #include "gst/filter/colour.h"
 
+#include "gst/base/error.h"
+
 namespace gstcl {
 namespace {
 
@@ -41,6 +43,16 @@ Affine Affine::after(const Affine& first) const {
 std::array<double, 2> luma_range(const GstVideoInfo& info) {
   const Coding coding(info);
   return {static_cast<double>(coding.offset[0]), static_cast<double>(coding.offset[0] + coding.scale[0])};
+}
+
+void check_levels(int black, int white, int depth) {
+  if (black >= white)
+    throw Error(GST_LIBRARY_ERROR_SETTINGS, join("black-level=", black, " is not below the white level, ", white));
+  // Some cameras state their white level as the number of codes.
+  if (white > 1 << depth) {
+    throw Error(GST_LIBRARY_ERROR_SETTINGS, join("white-level=", white, " is beyond the input's ", depth,
+                                                 "-bit samples, which end at ", (1 << depth) - 1));
+  }
 }
 
 Triple luma_weights(const GstVideoInfo& info) {

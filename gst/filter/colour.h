@@ -20,6 +20,8 @@ struct Affine {
 
 // The code values of black and of white in the first component.
 std::array<double, 2> luma_range(const GstVideoInfo& info);
+// Throws unless a user's levels suit samples of `depth` bits.
+void check_levels(int black, int white, int depth);
 // Of red, green and blue.
 Triple luma_weights(const GstVideoInfo& info);
 

@@ -77,6 +77,13 @@ Correction check_balanced(Harness& harness, const Camera& camera, Correction cor
   return correction;
 }
 
+TEST(a_white_level_that_no_sample_nears_is_refused) {
+  const Mosaic brightest("rggb", kSmall, white);
+  check_refused("clbayer2rgb white-level=4095", brightest, {"white-level=4095", "8-bit"});
+  check_close(filter("clbayer2rgb white-level=256 ! " + only_format("RGBx"), brightest), Picture("RGBx", kSmall, white),
+              1);
+}
+
 TEST(black_and_white_level_map_to_the_full_range) {
   for (const Camera& camera : kCameras) {
     check_on_small_frames(camera, {.black = camera.sensor_units(0.0625)});

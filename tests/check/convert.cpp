@@ -118,6 +118,7 @@ TEST(levels_stretch_and_clip) {
     check_within_codes(output, exactly(stretched(input.planes[0], 9000, 40950), output), kRounding);
   }
   check_refused("clconvert black-level=300", Picture("GRAY8", kSmall), {"black-level=300", "255"});
+  check_refused("clconvert white-level=4095", Picture("GRAY8", kSmall), {"white-level=4095", "8-bit"});
 }
 
 TEST(a_narrow_range_of_levels_is_still_rounded_once) {
