@@ -57,9 +57,9 @@ INLINE PackedRun converted_pixels(const Job* job, RunPixels pixels, const Run co
   return pack_levels_as(levels, OUT_CHANNELS, OUT_DEPTH, OUT_FIRST_BYTE);
 }
 
-// Whether the matrix does nothing but copy the colours, in their order or reversed. A CPU then needs no floats.
+// Whether the colours are only copied, in their order or reversed. A CPU then needs no floats.
 INLINE bool only_copies(const Job* job, bool reverses) {
-  bool copies = CPU_SCHEDULE && DEPTH == 8 && OUT_DEPTH == 8 && OUT_CHANNELS >= 3;
+  bool copies = CPU_SCHEDULE && DEPTH == 8 && OUT_DEPTH == 8 && OUT_CHANNELS >= 3 && LOWEST(job) == 0;
   UNROLLED(row, 3) {
     const float4 factors = matrix_row(job, row);
     const int from = COLOURS == 1 ? 0 : reverses ? 2 - row : row;
