@@ -10,17 +10,18 @@ INLINE void fetch_block(const Job* job, Place place, RunPixels block[ROWS]) {
 
 #if WRITTEN_ROWS < ROWS
 // For a GPU and a source that costs little. A small frame takes as long as one work item, so that makes only a run of
-// WRITTEN_ROWS, and fetches the column to its left itself.
+// WRITTEN_ROWS, and for chroma fetches the column to its left itself.
 KERNEL(convert) {
   BEGIN_JOB;
   const int y = get_group_id(1) * WRITTEN_ROWS;
   EACH_COLUMN(x, job.out.width) {
     const Place beside = {x - 1, y, false, false, (Ints)max(x - 1, 0), job.out.height, BORDER_REPLICATE};
     RunPixels block[ROWS], left[ROWS];
-    fetch_block(&job, beside, left);
+    if (OUT_PLANES > 1) fetch_block(&job, beside, left);
     fetch_block(&job, place_at(x, y, job.out, BORDER_REPLICATE), block);
     PackedRun unused[ROWS];
-    PairSums before = convert_block(&job, left, y, unused);
+    PairSums before = {{0}};
+    if (OUT_PLANES > 1) before = convert_block(&job, left, y, unused);
     put_block(&job, x, y, block, &before);
   }
 }
