@@ -58,20 +58,18 @@ INLINE RealPair samples_at(Frame frame, int16 values, Words columns, int y, int 
   return pair;
 }
 
-// `at_once` is a constant.
-INLINE void sum_down(Frame frame, global Bin* bins, Roots roots, int16 values, uint x, uint row, int background,
-                     int at_once) {
+INLINE void sum_down(Frame frame, global Bin* bins, Roots roots, int16 values, uint x, uint row, int background) {
   const uint y = row / ACROSS, plane = row % ACROSS;
   const Words columns = AS_WORDS(min((int)x + LANE_INDEX, PLANE_WIDTH - 1)) * ACROSS + plane;
   KEEP_TERMS(RealPair, RESIDUES, samples_at(frame, values, columns, y, term, background));
-  _Pragma("unroll 1") for (int first = 0; first < RESIDUES; first += at_once) {
+  _Pragma("unroll 1") for (int first = 0; first < RESIDUES; first += RESIDUES_AT_ONCE) {
     Bins sums[RESIDUES_AT_ONCE];
     UNROLLED(i, RESIDUES_AT_ONCE) sums[i] = in_each_lane(0);
     _Pragma("unroll 4") for (int term = 0; term < RESIDUES; ++term) {
       const RealPair samples = KEPT_TERM(samples_at(frame, values, columns, y, term, background));
       UNROLLED(i, RESIDUES_AT_ONCE) add_term(&sums[i], samples, (roots.down + term * RESIDUES + first)[i]);
     }
-    UNROLLED(i, RESIDUES_AT_ONCE) if (i < at_once && first + i < RESIDUES) {
+    UNROLLED(i, RESIDUES_AT_ONCE) if (first + i < RESIDUES) {
       const uint at = (((first + i) * ACROSS + plane) * PLANE_HEIGHT + y) * PLANE_WIDTH + x;
       const Bins twiddle = in_each_lane(roots.down_twiddles[y * RESIDUES + first + i]);
       store_bins(bins + at, product(sums[i], twiddle), PLANE_WIDTH - x);
@@ -85,11 +83,5 @@ KERNEL(step_down) {
   const Roots roots = roots_in(table, values);
   const int background = begin_transform(frame, scratch);
   clear_slack((global Bin*)out, values);
-  EACH_JOB(x, row, PLANE_HEIGHT * ACROSS) {
-    if (!CPU_SCHEDULE && DOWN == 1) {
-      sum_down(frame, (global Bin*)out, roots, values, x, row, background, 1);
-    } else {
-      sum_down(frame, (global Bin*)out, roots, values, x, row, background, RESIDUES_AT_ONCE);
-    }
-  }
+  EACH_JOB(x, row, PLANE_HEIGHT * ACROSS) sum_down(frame, (global Bin*)out, roots, values, x, row, background);
 }

@@ -10,24 +10,23 @@
 // Permutes beat single loads while a run's columns span fewer pixels than this.
 #define WIDEST_PERMUTED (4 * RUN)
 
-// `count` runs of the upright picture, from (x, y) down. `count` is a constant.
-INLINE void pick_runs(Frame in, global const uint* table, int16 values, int x, int y, PackedRun* runs, int count) {
-#define EACH_RUN(i) UNROLLED(i, RUN) if (i < count)
+// ROWS runs of the upright picture, from (x, y) down.
+INLINE void pick_runs(Frame in, global const uint* table, int16 values, int x, int y, PackedRun runs[ROWS]) {
   global const int* columns = TABLE_ACROSS + x;
   const int low = min(columns[0], columns[RUN - 1]), high = max(columns[0], columns[RUN - 1]);
-  global const uchar* rows[RUN];
-  EACH_RUN(i) rows[i] = row_of(in, TABLE_DOWN[y + i]);
+  global const uchar* rows[ROWS];
+  UNROLLED(i, ROWS) rows[i] = row_of(in, TABLE_DOWN[y + i]);
 
   if (LONGEST_STEP == 1 && high - low == RUN - 1 && moves_runs(in) && (CPU_SCHEDULE || low % RUN == 0)) {
-    EACH_RUN(i) runs[i] = load_run(rows[i] + low * PIXEL_BYTES);
-    if (columns[0] == high) EACH_RUN(i) UNROLLED(k, PIXEL_WORDS) runs[i].word[k] = REVERSED(runs[i].word[k]);
+    UNROLLED(i, ROWS) runs[i] = load_run(rows[i] + low * PIXEL_BYTES);
+    if (columns[0] == high) UNROLLED(i, ROWS) UNROLLED(k, PIXEL_WORDS) runs[i].word[k] = REVERSED(runs[i].word[k]);
 #if HAS_PERMUTE
   } else if (high - low < WIDEST_PERMUTED && in.width >= RUN) {
-    EACH_RUN(i) UNROLLED(k, 2) runs[i].word[k] = 0;
+    UNROLLED(i, ROWS) UNROLLED(k, 2) runs[i].word[k] = 0;
     _Pragma("unroll 1") for (int part = low; part <= high; part += RUN) {
       const int start = whole_run_at(part, in.width);
       const IntRun offsets = LOAD(int, 16, global, columns) - start;
-      EACH_RUN(i) {
+      UNROLLED(i, ROWS) {
         const PackedRun loaded = load_run(rows[i] + start * PIXEL_BYTES);
         UNROLLED(k, PIXEL_WORDS)
         runs[i].word[k] = offsets >= 0 ? permute(loaded.word[k], as_uint16(offsets)) : runs[i].word[k];
@@ -35,7 +34,7 @@ INLINE void pick_runs(Frame in, global const uint* table, int16 values, int x, i
     }
 #endif
   } else {
-    EACH_RUN(i) {
+    UNROLLED(i, ROWS) {
       RunLanes words[2];
       EACH_LANE(lane) {
         const Pixel pixel = load_pixel(rows[i] + columns[lane] * PIXEL_BYTES);
@@ -44,14 +43,14 @@ INLINE void pick_runs(Frame in, global const uint* table, int16 values, int x, i
       UNROLLED(k, 2) runs[i].word[k] = words[k].all;
     }
   }
-  EACH_RUN(i) runs[i] = framed(runs[i], values, x + RUN_INDEX, (IntRun)(y + i));
+  UNROLLED(i, ROWS) runs[i] = framed(runs[i], values, x + RUN_INDEX, (IntRun)(y + i));
 }
 
 #if TRANSPOSES
 // The square of RUN pixels a side at (x, y) of the upright picture.
 INLINE void transpose_square(Frame in, Frame out, global const uint* table, int16 values, int x, int y) {
   PackedRun runs[RUN];
-  UNROLLED(block, RUN / ROWS) pick_runs(in, table, values, x, y + block * ROWS, runs + block * ROWS, ROWS);
+  UNROLLED(block, RUN / ROWS) pick_runs(in, table, values, x, y + block * ROWS, runs + block * ROWS);
   UNROLLED(k, PIXEL_WORDS) {
     Run words[RUN];
     UNROLLED(i, RUN) words[i] = runs[i].word[k];
@@ -123,7 +122,7 @@ KERNEL(pick) {
   EACH_BLOCK(column, y, to.width, to.height) {
     const int x = whole_run_at(column, to.width);
     PackedRun runs[ROWS];
-    pick_runs(from, table, values, x, y, runs, ROWS);
+    pick_runs(from, table, values, x, y, runs);
     UNROLLED(i, ROWS) {
       PREFETCH(row_of(from, TABLE_DOWN[y + ROWS + i]) + TABLE_ACROSS[x] * PIXEL_BYTES);
       if (y + i >= to.height) continue;

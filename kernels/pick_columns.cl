@@ -35,7 +35,7 @@ KERNEL(pick) {
   const int left = get_group_id(0) * TILE_COLUMNS, top = get_group_id(1) * TILE_ROWS;
   const int x = top + ITEM % TILE_ROWS, y = left + ITEM / TILE_ROWS * RUN;
   const PackedRun run = framed(pick_column(IN_FRAME, values, x, y), values, (IntRun)x, y + RUN_INDEX);
-  UNROLLED(k, PIXEL_WORDS) * (local Run*)&tile[k][x - top][y - left] = run.word[k];
+  UNROLLED(k, PIXEL_WORDS) { *(local Run*)&tile[k][x - top][y - left] = run.word[k]; }
   GROUP_BARRIER();
   // Work items beyond an edge store its pixels again.
   const int column = min(ITEM % TILE_COLUMNS, to.width - 1 - left);

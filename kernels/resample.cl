@@ -1,7 +1,7 @@
 // Sink: scales a plane by tables of weights, first down and then across, a strip at a time so that the sums in between
 // stay in the cache or in local memory. Both passes add their taps in order.
 
-// The output columns of a strip, and the most input columns that it reads.
+// The output columns of a strip, and on a CPU the most input columns that it reads.
 #define STRIP values.sc
 #define SPAN values.sd
 
