@@ -116,7 +116,7 @@ bool copies_colours(const Affine& matrix, bool is_from_grey) {
 }
 
 // To RGB of 8 bits from the same depth. The program converts too, so that new levels stall no stream.
-Code reorder_or_convert(const Stream& stream, const Affine& to_rgb, const GstVideoInfo& out) {
+Code reorder_or_convert(const Stream& stream, Levels range, const Affine& to_rgb, const GstVideoInfo& out) {
   const GstVideoInfo& in = stream.in;
   const bool is_from_grey = GST_VIDEO_INFO_IS_GRAY(&in);
   const int kept = GST_VIDEO_INFO_HAS_ALPHA(&in) && GST_VIDEO_INFO_HAS_ALPHA(&out) ? 4 : 3;
@@ -131,7 +131,10 @@ Code reorder_or_convert(const Stream& stream, const Affine& to_rgb, const GstVid
   code.files.insert(code.files.end(), {"runs.cl", "streaming.cl", "reorder.cl"});
   code.defines.emplace_back("OPAQUE", static_cast<int32_t>(opaque));
   for (size_t byte = 0; byte < from.size(); ++byte) code.defines.emplace_back(join("FROM_BYTE_", byte), from.at(byte));
-  if (copies_colours(from_rgb(out).after(to_rgb), is_from_grey)) code.kernels = {"reorder"};
+  // The first is the one that runs. Black comes off before the matrix.
+  code.kernels = {"convert", "reorder"};
+  if (range.black == 0 && copies_colours(from_rgb(out).after(to_rgb), is_from_grey))
+    code.kernels = {"reorder", "convert"};
   return code;
 }
 
@@ -177,7 +180,7 @@ Step recolour_step(const Stream& stream, Levels levels, const GstVideoInfo& out,
   std::vector<Stage> stages;
   if (grey) stages.push_back(grey_source(*grey));
   if (!may_join && work.depth() == 8 && GST_VIDEO_INFO_IS_RGB(&out) && PixelFormat(out).depth() == 8) {
-    stages.push_back(sink_in_rows(reorder_or_convert(stream, matrix, out)));
+    stages.push_back(sink_in_rows(reorder_or_convert(stream, range, matrix, out)));
   } else if (!may_join && work.colours() == 3) {
     stages.push_back(sink_in_rows(convert_alone(stream)));
   }

@@ -148,8 +148,10 @@ TEST(levels_apply_where_bytes_would_only_move) {
 
 TEST(black_comes_off_where_the_levels_leave_a_gain_of_one) {
   const Picture input("RGBx", kSmall, noise);
-  const Picture output = filter(into("format=BGR", "clupload ! clconvert black-level=1 white-level=256"), input);
-  check_within_codes(output, exactly(levelled(input, 1, 256), output), kRounding);
+  for (const char* before : {"", "clupload ! "}) {
+    const Picture output = filter(into("format=BGR", join(before, "clconvert black-level=1 white-level=256")), input);
+    check_within_codes(output, exactly(levelled(input, 1, 256), output), kRounding);
+  }
 }
 
 TEST(levels_of_yuv_stretch_luma_alone) {
