@@ -3,7 +3,7 @@
 
 #if !CPU_SCHEDULE
 #define ROWS_ABOVE values.s1
-#define SIDE values.s2  // at least 2 * TILE_ROWS
+#define SQUARE_SIDE values.s2  // at least 2 * TILE_ROWS
 
 // As in gst/elements/morphology_passes.cpp. A column is one pixel wide, or four grey ones.
 #define COLUMN_PIXELS (PIXEL_BYTES == 1 ? 4 : 1)
@@ -31,14 +31,14 @@ INLINE Peaks peaks_from(Frame frame, int x, int top, int count, uint flip) {
   return peaks;
 }
 
-// Row i takes in SIDE rows from top + i on, so all share the middle. Its `bundles` start at `top`.
+// Row i takes in SQUARE_SIDE rows from top + i on, so all share the middle. Its `bundles` start at `top`.
 INLINE void spread_down(Peaks tile[TILE_ROWS], Frame frame, int x, int top, local const Chunk* bundles, int16 values) {
-  Peaks above = peaks_from(frame, x, top + SIDE - (TILE_ROWS - 1), TILE_ROWS - 1, FLIP), below = 0;
+  Peaks above = peaks_from(frame, x, top + SQUARE_SIDE - (TILE_ROWS - 1), TILE_ROWS - 1, FLIP), below = 0;
   UNROLLED(i, TILE_ROWS) tile[i] = peaks_at(frame, x, top + i, FLIP);
-  for (int i = 1; i < SIDE / TILE_ROWS; ++i) RAISE(above, peaks_of(bundles[i * GROUP_COLUMNS]));
+  for (int i = 1; i < SQUARE_SIDE / TILE_ROWS; ++i) RAISE(above, peaks_of(bundles[i * GROUP_COLUMNS]));
   UNROLLED(i, TILE_ROWS) tile[TILE_ROWS - 1 - i] = RAISE(above, tile[TILE_ROWS - 1 - i]);
   UNROLLED(i, TILE_ROWS - 1) {
-    RAISE(below, peaks_at(frame, x, top + SIDE + i, FLIP));
+    RAISE(below, peaks_at(frame, x, top + SQUARE_SIDE + i, FLIP));
     RAISE(tile[i + 1], below);
   }
 }
@@ -67,7 +67,7 @@ KERNEL(spread_and_turn) {
   const int left = get_group_id(0) * GROUP_COLUMNS * COLUMN_PIXELS, top = get_group_id(1) * band;
   const int x = min(left + column * COLUMN_PIXELS, (from.width - 1) / COLUMN_PIXELS * COLUMN_PIXELS);
   const int tiles = (min(band, from.height - top) + TILE_ROWS - 1) / TILE_ROWS;
-  _Pragma("unroll 1") for (int i = own_tile + 1; i < tiles + SIDE / TILE_ROWS - 1; i += GROUP_TILES) {
+  _Pragma("unroll 1") for (int i = own_tile + 1; i < tiles + SQUARE_SIDE / TILE_ROWS - 1; i += GROUP_TILES) {
     bundles[i][column] = chunk_of(peaks_from(from, x, top - ROWS_ABOVE + i * TILE_ROWS, TILE_ROWS, FLIP));
   }
   _Pragma("unroll 1") for (int first = 0; first < tiles; first += GROUP_TILES) {
