@@ -127,11 +127,7 @@ Fence Pass::enqueue(std::string_view name, const cl::Kernel& kernel, const cl::N
   return {{runner_.context_, &waits.queue}, std::move(done)};
 }
 
-void Pass::store(const Image& to) {
-  // With no tables to load first, memory is fastest when the groups in flight cover the fewest rows.
-  const bool only_streams = !work[Slot::point] && (!work[Slot::source] || work[Slot::source]->is_cheap);
-  launch("store", blocks(to.layout.width, to.layout.height, only_streams ? 256 : 16), work.input, to);
-}
+void Pass::store(const Image& to) { launch("store", blocks(to.layout.width, to.layout.height, 16), work.input, to); }
 
 BlockRef Pass::scratch(size_t index, size_t size) {
   BlockRef& block = runner_.scratch_[work.track].at(index);
