@@ -1,5 +1,4 @@
 // Every element over its formats, settings and frame sizes, with frames on the device, beside the fastest peer.
-#include <fstream>
 #include <future>
 #include <iostream>
 
@@ -43,27 +42,37 @@ void compile_own_share(Bench& bench, const std::vector<Case>& cases, const std::
   }
 }
 
+void write_results(const std::string& path, const std::string& title, const std::vector<Cell>& cells) {
+  std::string csv = join(kCsvHeader, '\n');
+  for (const Cell& cell : cells) csv += csv_line(cell) + '\n';
+  write_file(path + ".csv", csv);
+  write_file(path + ".svg", draw_chart(title, cells));
+}
+
 void measure_all(Bench& bench, const std::vector<Case>& cases, const std::vector<Shape>& shapes) {
   const std::string& path = bench.options.output;
   const std::string title =
       join(bench.device_name, bench.on_cpu ? " beside OpenCV and videoconvertscale" : " beside NPP and cuFFT",
            bench.options.one_thread ? ", one thread's CPU time" : "");
-  write_file(path + ".csv", join(kCsvHeader, '\n'));
-  std::ofstream csv(path + ".csv", std::ios::app);
   Meter meter(bench);
   const cv::Mat page = piece_of_page();
   std::vector<Cell> cells;
   bool complete = true;
-  for (const Shape& shape : shapes) {
-    const Clock::time_point start = Clock::now();
-    Inputs inputs(shape, bench.photographs().front(), page);
-    for (const Case& subject : cases) {
-      Cell& cell = cells.emplace_back(Cell{.name = subject.name(), .shape = shape, .error = "FAILED"});
-      complete &= succeeds([&] { cell = meter.measure(subject, inputs); }, join(cell.name, ", ", shape.name(), ": "));
-      csv << csv_line(cell) << std::endl;
+  // A shared machine changes its pace from minute to minute, so a cell's rounds lie far apart.
+  for (int round = 0; round < bench.options.rounds; ++round) {
+    size_t index = 0;
+    for (const Shape& shape : shapes) {
+      const Clock::time_point start = Clock::now();
+      Inputs inputs(shape, bench.photographs().front(), page);
+      for (const Case& subject : cases) {
+        Cell cell{.name = subject.name(), .shape = shape, .error = "FAILED"};
+        complete &= succeeds([&] { cell = meter.measure(subject, inputs); }, join(cell.name, ", ", shape.name(), ": "));
+        if (round == 0) cells.push_back(cell);
+        cells[index++].merge(cell);
+      }
+      write_results(path, title, cells);
+      std::cout << shape.name() << " took " << fixed(milliseconds(Clock::now() - start) / 1e3, 1) << " s" << std::endl;
     }
-    write_file(path + ".svg", draw_chart(title, cells));
-    std::cout << shape.name() << " took " << fixed(milliseconds(Clock::now() - start) / 1e3, 1) << " s" << std::endl;
   }
   if (cells.size() <= kMostCellsListed) print_cells(title, cells);
   print_summary(cells);

@@ -45,6 +45,7 @@ Options::Options(char** argv, const std::string& summary) {
       {"starts", 0, 0, G_OPTION_ARG_INT, &starts, "Processes for each start-up figure (3)", "N"},
       {"sizes", 0, 0, G_OPTION_ARG_STRING, &shape_list, "The sweep's sizes: WxH, WxH-padded or WxH-unpadded", "A,B"},
       {"output", 0, 0, G_OPTION_ARG_FILENAME, &output_path, "The sweep writes PATH.csv and PATH.svg (sweep)", "PATH"},
+      {"rounds", 0, 0, G_OPTION_ARG_INT, &rounds, "Sweeps, of which each time is the fastest (1)", "N"},
       {"one-thread", 0, 0, G_OPTION_ARG_NONE, &single_thread, "Sweep a busy CPU: compare one thread's CPU time",
        nullptr},
       {"compilers", 0, 0, G_OPTION_ARG_INT, &compilers, "Processes that fill the program cache before the sweep", "N"},
@@ -63,8 +64,8 @@ Options::Options(char** argv, const std::string& summary) {
   GError* error = nullptr;
   if (GRegex* pattern = g_regex_new(only.c_str(), {}, {}, &error)) g_regex_unref(pattern);
   throw_if(error);
-  if (std::min({soak_frames, live_pipelines, starts}) < 1 || seconds < 0) {
-    throw std::runtime_error("--seconds, --frames, --pipelines and --starts must be positive");
+  if (std::min({soak_frames, live_pipelines, starts, rounds}) < 1 || seconds < 0) {
+    throw std::runtime_error("--seconds, --frames, --pipelines, --starts and --rounds must be positive");
   }
 }
 

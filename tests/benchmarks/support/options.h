@@ -29,6 +29,7 @@ struct Options {
   // For the sweep.
   std::string shapes;
   std::string output = "sweep";
+  int rounds = 1;
   int compilers = 0;
   int compiler_index = -1;  // in the processes that `compilers` starts
 };

@@ -20,13 +20,12 @@ struct Stopwatch {
   // The fastest of up to four batches that together take about `seconds`. Slow frames get fewer runs.
   double ms_per_frame(const Batch& batch) const {
     constexpr int kBatches = 4;
-    constexpr double kLongEnoughAloneMs = 500;
     const auto time = [&](int frames) {
       const auto work = [&] { batch(frames); };
       return counts_processor_time ? processor_ms(work) : elapsed_ms(work);
     };
-    const double batch_ms = 1e3 * seconds / kBatches, first_ms = time(1);
-    if (first_ms > kLongEnoughAloneMs) return first_ms;
+    const double batch_ms = 1e3 * seconds / kBatches;
+    batch(1);  // which may allocate
     int frames = 1;
     double ms = time(frames);
     while (ms < batch_ms / 2) ms = time(frames *= static_cast<int>(std::clamp(batch_ms / ms, 2.0, 16.0)));

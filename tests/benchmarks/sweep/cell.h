@@ -10,6 +10,12 @@ namespace gstcl::sweep {
 inline constexpr double kHostBoundMs = 0.02;
 
 struct Times {
+  void keep_fastest(const Times& other) {
+    for (Figure Times::*time : {&Times::ms, &Times::device_ms}) {
+      if (!(this->*time) || (other.*time && *(other.*time) < *(this->*time))) this->*time = other.*time;
+    }
+  }
+
   Figure ms;         // per frame, back to back
   Figure device_ms;  // the same behind a gate, on one queue; only on a GPU, and where frames are quick
 };
@@ -20,6 +26,11 @@ struct Cell {
   // Above 1 where the element is faster than its peer.
   Figure ahead() const { return ours.ms && peer.ms ? Figure(*compared(peer) / *compared(ours)) : std::nullopt; }
   std::string element() const { return name.substr(0, name.find(' ')); }
+  void merge(const Cell& again) {
+    ours.keep_fastest(again.ours);
+    peer.keep_fastest(again.peer);
+    if (again.error.starts_with("WRONG")) error = again.error;
+  }
 
   std::string name;
   Shape shape;
