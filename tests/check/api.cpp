@@ -56,8 +56,9 @@ TEST(a_context_that_is_asked_for_at_each_frame_still_recycles_its_memory) {
   CHECK(buffers_made_for(10) > 0);
   CHECK_EQ(buffers_made_for(10), 0);
 
-  gpointer kept = owning(gst_cl_context_of_element(pipeline.get())).get();
+  gpointer kept = gst_cl_context_of_element(pipeline.get());
   g_object_add_weak_pointer(G_OBJECT(kept), &kept);
+  g_object_unref(kept);
   CHECK(pipeline.set_state(GST_STATE_NULL));
   CHECK(!kept, "the memory outlives the pipeline's run");
 }
