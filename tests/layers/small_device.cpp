@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <iostream>
+#include <mutex>
 #include <regex>
 #include <string>
 
@@ -60,6 +61,9 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void* 
 cl_program create_program(cl_context context, cl_uint count, const char** texts, const size_t* lengths, cl_int* error) {
   std::string source;
   for (cl_uint i = 0; i < count; ++i) source.append(texts[i], lengths && lengths[i] ? lengths[i] : strlen(texts[i]));
+  // std::regex fills a cache in the locale that nothing guards.
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
   // The compiler still has these types, so it is handed a word that it does not know.
   source = std::regex_replace(source, std::regex(R"(\b(double\d*|image[123]d_t)\b)"), "no_$1");
   const char* text = source.c_str();
