@@ -1,6 +1,8 @@
 // One case's times at one shape.
 #pragma once
 
+#include <algorithm>
+
 #include "tests/benchmarks/support/table.h"
 #include "tests/benchmarks/sweep/shape.h"
 
@@ -9,11 +11,12 @@ namespace gstcl::sweep {
 // Where a peer takes less, the host sets the pace of both sides, so the device's own times are compared.
 inline constexpr double kHostBoundMs = 0.02;
 
+inline Figure faster_of(Figure one, Figure other) { return one && other ? std::min(one, other) : one ? one : other; }
+
 struct Times {
   void keep_fastest(const Times& other) {
-    for (Figure Times::*time : {&Times::ms, &Times::device_ms}) {
-      if (!(this->*time) || (other.*time && *(other.*time) < *(this->*time))) this->*time = other.*time;
-    }
+    ms = faster_of(ms, other.ms);
+    device_ms = faster_of(device_ms, other.device_ms);
   }
 
   Figure ms;         // per frame, back to back
